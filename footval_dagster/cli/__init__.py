@@ -1,0 +1,1 @@
+"""The footval command: thin fronts on decisions/, pipeline/ and store/."""

@@ -1,0 +1,1 @@
+"""A made-up football world, written in the providers' real formats."""

@@ -1,0 +1,1 @@
+"""Pulls public sources and APIs into the inbox."""

@@ -1,0 +1,1 @@
+"""Splits, scores, ranges and plots that all models share."""

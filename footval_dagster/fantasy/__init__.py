@@ -1,0 +1,1 @@
+"""Fantasy Premier League forecasts and plans."""

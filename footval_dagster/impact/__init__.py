@@ -1,0 +1,1 @@
+"""What a player adds in points and money."""

@@ -1,0 +1,1 @@
+"""What a player should be paid."""

@@ -1,0 +1,56 @@
+"""What a source is: how to tell its files, read one, and merge many."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any
+
+from footval_dagster.tables.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class InputFile:
+    path: Path
+    """Where the bytes are; may be gzipped, never a zip archive."""
+    given_as: str
+    """The name with the folders that it came in, such as `fpl/2019-20/gws/gw1.csv`."""
+    league: str | None = None
+    season: int | None = None
+    downloaded: date | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """The user's own header names, mapped to ones that footval knows."""
+    memo: dict[str, Any] = field(default_factory=dict, repr=False)
+    """Lets every source's `recognises` share one look at the file."""
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.given_as).name
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Declared at the top level of any module under `sources/`, where the pipeline finds it."""
+
+    name: str
+    group: str
+    doc: str
+    tables: Sequence[Table]
+    recognises: Callable[[InputFile], bool]
+    """Whether the content is this source's. Generous enough that `read` can name a missing column."""
+    read: Callable[[InputFile], Mapping[str, pd.DataFrame]]
+    """One file as named parts, each of which must fit Parquet. Raises `BadInput`."""
+    combine: Callable[[Mapping[str, pd.DataFrame]], Mapping[Table, pd.DataFrame]]
+    """All files' parts, stacked by name, as `tables`; a table left out is empty.
+
+    Each part gains `file` (the name), `file_id` (a content hash, the last tie-break) and `downloaded` (or NaT).
+    """
+    replaces: bool = False
+    """People edit this sheet, so adding it again under the same name replaces the earlier copy."""
+    annotates: bool = False
+    """It only comments on loaded data (corrections, nominees, rules), so a demo home takes it too."""

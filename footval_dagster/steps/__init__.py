@@ -1,0 +1,1 @@
+"""Thin declarations of which function makes which table from which."""

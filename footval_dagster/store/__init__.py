@@ -1,0 +1,1 @@
+"""The home folder: its inbox, Parquet tables and SQL."""

@@ -1,0 +1,13 @@
+"""The eight position groups."""
+
+POSITION_NAMES = {
+    "GK": "Goalkeeper",
+    "FB": "Full-back",
+    "CD": "Central defender",
+    "CDM": "Defensive midfielder",
+    "MD": "Central midfielder",
+    "AM": "Attacking midfielder",
+    "WG": "Winger",
+    "FWD": "Forward",
+}
+POSITIONS = tuple(POSITION_NAMES)

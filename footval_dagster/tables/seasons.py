@@ -1,0 +1,30 @@
+"""Seasons and the dates of their estimates. A season is the year it starts."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FIRST_SEASON = 2000
+
+
+def season_label(season: int) -> str:
+    return f"{season}-{(season + 1) % 100:02d}"
+
+
+def estimate_date(season: int) -> date:
+    """The `as_of` of a finished season."""
+    return date(season + 1, 7, 15)
+
+
+def season_known_in(day: date) -> int:
+    """The first season whose estimates may know of something dated `day`."""
+    return day.year if day > estimate_date(day.year - 1) else day.year - 1
+
+
+def seasons_known_in(days: pd.Series) -> pd.Series:
+    """`season_known_in` for a column of dates."""
+    return days.dt.year - (days.dt.month * 100 + days.dt.day <= 715)
