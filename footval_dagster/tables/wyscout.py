@@ -1,0 +1,105 @@
+"""Wyscout's tables: as loaded, and linked to our player, club and league ids."""
+
+from footval_dagster.tables.catalogue import COUNT_COLUMNS
+from footval_dagster.tables.positions import POSITIONS
+from footval_dagster.tables.shared import PLAYER_ID, SEASON
+from footval_dagster.tables.table import Column, Table
+
+_LEAGUE = Column("league", "str", "The league's name.")
+_TEAM = Column("team", "str", "The club in that season, as Wyscout names it.", null=True)
+_SOURCE_ID = Column("source_player_id", "str", "Wyscout's id, or one made from the row where the export has none.")
+_NAME = Column("name", "str", "The short name, such as D. Raya.")
+_DOWNLOADED = Column("downloaded", "date", "When the file was downloaded, if that is known.", null=True)
+
+_PLAYED = [
+    Column("season_end", "date", "30 June, or 31 December in a calendar-year league."),
+    Column("known_on", "date", "The season's end, or the download or last match if that was earlier."),
+    Column("position", "str", "The position group that he played in most.", null=True, among=POSITIONS),
+    Column("positions", "str", "Every group that he played in, most first, with commas between.", null=True),
+    Column("full_name", "str", "The full name; stock exports have none.", null=True),
+    Column("height_cm", "float", "Height.", null=True, ge=100),
+    Column("weight_kg", "float", "Weight.", null=True, ge=30),
+    Column("foot", "str", "left, right or both.", null=True, among=("left", "right", "both")),
+    Column("birth_country", "str", "Country of birth.", null=True),
+    Column("country", "str", "Passports, with commas between.", null=True),
+]
+
+_AS_OF_DOWNLOAD = [
+    _DOWNLOADED,
+    Column("market_value_eur", "float", "The export's own market value, as of download.", null=True, ge=0),
+    Column("contract_expires", "date", "The end of his contract, as of download.", null=True),
+    Column("current_team", "str", "His club as of download.", null=True),
+]
+
+WYSCOUT_ROWS = Table(
+    "wyscout_rows",
+    "A player's season in a league, from the newest export of it or summed from matches. Not yet linked.",
+    [
+        SEASON,
+        _LEAGUE,
+        _SOURCE_ID,
+        _NAME,
+        _TEAM,
+        Column("birth_date", "date", "Stock exports have none.", null=True),
+        Column("age", "float", "As exported: at the season's end or at download.", null=True, ge=0),
+        *_PLAYED,
+        *_AS_OF_DOWNLOAD,
+        *COUNT_COLUMNS,
+    ],
+    key=["season", "league", "source_player_id"],
+    known="known_on",
+    newest_sees_all=True,
+    clock="downloaded",
+)
+
+WYSCOUT_MATCHES = Table(
+    "wyscout_matches",
+    "A player's match, from the API or a Player stats sheet. `player_seasons` gives his `player_id`.",
+    [
+        SEASON,
+        _LEAGUE,
+        _SOURCE_ID,
+        Column("match", "str", "Wyscout's match id, or the date and label where there is none."),
+        Column("date", "date", "Null where no list of matches gives it.", null=True),
+        _NAME,
+        _TEAM,
+        Column("position", "str", "The position group that he played in most.", null=True, among=POSITIONS),
+        *COUNT_COLUMNS,
+    ],
+    key=["season", "league", "source_player_id", "match"],
+    known="date",
+)
+
+WYSCOUT_SEASONS = Table(
+    "wyscout_seasons",
+    "A player's season in a league, linked. One who changed league has a row for each.",
+    [
+        SEASON,
+        _LEAGUE,
+        PLAYER_ID,
+        _SOURCE_ID,
+        _NAME,
+        Column("link_confidence", "float", "Chance that the link is right; null if unlinked.", null=True, ge=0, le=1),
+        Column("league_id", "str", "Transfermarkt's competition id, where linked.", null=True),
+        Column("league_country", "str", "Where the league is played, if known.", null=True),
+        Column("tier", "int", "1 for a first division; null for youth football and unknown leagues.", null=True, ge=1),
+        Column("youth", "bool", "Whether it is a youth competition."),
+        _TEAM,
+        Column("club_id", "int", "Transfermarkt's club id, where linked.", null=True),
+        Column("birth_date", "date", "Estimated from the age where nothing gives it.", null=True),
+        Column("birth_date_estimated", "bool", "Whether the birth date is such an estimate."),
+        *_PLAYED,
+        *COUNT_COLUMNS,
+    ],
+    key=["season", "league", "player_id"],
+    known="known_on",
+    newest_sees_all=True,
+)
+
+WYSCOUT_MARKET = Table(
+    "wyscout_market",
+    "What a season's export said of a player on the day of its download, which may be years after that season.",
+    [SEASON, PLAYER_ID, *_AS_OF_DOWNLOAD],
+    key=["season", "player_id"],
+    known="downloaded",
+)
