@@ -1,0 +1,56 @@
+"""What makes a squad legal, and whom a club can hope to sign."""
+
+from typing import ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from footval_dagster.settings import Section
+
+Line = Literal["goalkeepers", "centre_backs", "full_backs", "midfielders", "attackers"]
+
+LINE_OF: dict[str, Line] = {
+    "GK": "goalkeepers",
+    "CD": "centre_backs",
+    "FB": "full_backs",
+    "CDM": "midfielders",
+    "MD": "midfielders",
+    "AM": "midfielders",
+    "WG": "attackers",
+    "FWD": "attackers",
+}
+
+
+class PlanRules(Section):
+    """Squad rules for the window plan. The defaults follow the Premier League's 25-man list."""
+
+    section: ClassVar[str] = "plan"
+
+    formation: dict[Line, int] = Field(
+        {"goalkeepers": 1, "centre_backs": 2, "full_backs": 2, "midfielders": 3, "attackers": 3},
+        description="Starters in each line, eleven in all.",
+    )
+    min_players: dict[Line, int] = Field(
+        {"goalkeepers": 2, "centre_backs": 3, "full_backs": 2, "midfielders": 4, "attackers": 3},
+        description="The fewest registered players in each line.",
+    )
+    min_squad: int = Field(18, ge=0, description="The fewest registered players, of any age.")
+    max_squad: int = Field(25, ge=1, description="The most registered senior players.")
+    senior_age: int = Field(21, ge=0, description="Younger players take no place on the squad list.")
+    max_not_home_grown: int = Field(17, ge=0, description="The most registered seniors who are not home-grown.")
+    home_countries: list[str] = Field(
+        [], description="Citizens of these count as home-grown unless the club sheet says. Default: the league's."
+    )
+    max_foreign: int | None = Field(None, ge=0, description="The most registered foreigners. Default: no quota.")
+    not_foreign: list[str] = Field([], description="Further countries whose citizens the foreign quota leaves out.")
+    max_signings: int = Field(4, ge=0, le=15, description="The most arrivals in one window.")
+    max_sales: int = Field(3, ge=0, le=15, description="The most sales in one window.")
+    max_age: int = Field(30, ge=15, description="Older players are signed only when locked or on the club sheet.")
+    reach: float = Field(
+        1.25, gt=0, description="How far above the club's own squad value, top value and top wage it can attract."
+    )
+
+    @model_validator(mode="after")
+    def _fields_eleven(self) -> Self:
+        if sum(self.formation.values()) != 11 or min(self.formation.values()) < 0:
+            raise ValueError("the formation must have eleven players")
+        return self
