@@ -164,7 +164,7 @@ NEXT_WAGES = Table(
 
 PUBLISHED_WAGES = Table(
     "published_wages",
-    "Expected pay and market value by the DePo method. All seasons are pooled, as in the article: not a dated estimate.",
+    "Expected pay and market value by the DePo method. Seasons are pooled, as in the article, so it is no replay.",
     [
         LEAGUE,
         SEASON,
