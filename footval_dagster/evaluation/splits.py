@@ -1,6 +1,7 @@
 """Which rows a model may learn from."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,3 +18,16 @@ def player_folds(player_ids: ArrayLike, folds: int) -> Iterator[tuple[np.ndarray
     fold = fold_of(player_ids, folds)
     for held_out in np.unique(fold):
         yield fold != held_out, fold == held_out
+
+
+def walk_forward(
+    asked_on: pd.Series, answered_on: pd.Series | None = None
+) -> Iterator[tuple[Any, np.ndarray, np.ndarray]]:
+    """(moment, train, test) for each distinct date or season in `asked_on` that has something to learn from.
+
+    A row is trained on once its outcome is known: from `answered_on` on or, without that, at any later moment.
+    """
+    for moment in asked_on.dropna().drop_duplicates().sort_values():
+        train = asked_on < moment if answered_on is None else (asked_on < moment) & (answered_on <= moment)
+        if train.any():
+            yield moment, train.to_numpy(), (asked_on == moment).to_numpy()

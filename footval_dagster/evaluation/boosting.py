@@ -1,0 +1,97 @@
+"""Boosted trees that give the same answer on every run, and say why."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import lightgbm
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+# One thread: seasons are already fitted side by side.
+_DEFAULTS = {
+    "objective": "l2",
+    "learning_rate": 0.05,
+    "num_leaves": 15,
+    "min_data_in_leaf": 20,
+    "lambda_l2": 10.0,
+    "feature_fraction": 0.6,
+    "max_bin": 63,
+    "deterministic": True,
+    "force_col_wise": True,
+    "seed": 0,
+    "num_threads": 1,
+    "verbose": -1,
+}
+
+
+@dataclass(frozen=True)
+class Trees:
+    booster: lightgbm.Booster
+    columns: list[str]
+
+    def predict(self, features: pd.DataFrame) -> np.ndarray:
+        if len(features) == 0:
+            return np.empty(0)
+        return np.asarray(self.booster.predict(_matrix(features[self.columns]), num_threads=1))
+
+    def contributions(self, features: pd.DataFrame, groups: Mapping[str, str] | None = None) -> pd.DataFrame:
+        """A `base` column and one per feature (or per group of features) that add up to the raw prediction.
+
+        Each split on a row's path is credited with the change that it made. That costs about as much as predicting,
+        where exact Shapley values cost a hundred times more.
+        """
+        group_of = [groups[column] if groups else column for column in self.columns]
+        names = ["base", *dict.fromkeys(group_of)]
+        if len(features) == 0:
+            return pd.DataFrame(columns=names, index=features.index, dtype=float)
+        slots = [names.index(group) for group in group_of]
+        credits = [_leaf_credits(tree, slots, len(names)) for tree in self.booster.dump_model()["tree_info"]]
+        first_leaf = np.cumsum([0, *map(len, credits)])
+        leaves = self.booster.predict(_matrix(features[self.columns]), pred_leaf=True, num_threads=1)
+        reached = (np.reshape(leaves, (len(features), -1)) + first_leaf[:-1]).ravel()
+        rows = np.arange(len(features) + 1) * len(credits)
+        paths = sparse.csr_array((np.ones(len(reached)), reached, rows), shape=(len(features), first_leaf[-1]))
+        return pd.DataFrame(paths @ np.vstack(credits), columns=names, index=features.index)
+
+    def importance(self) -> pd.Series:
+        """Each feature's share of the gain."""
+        gain = pd.Series(self.booster.feature_importance("gain"), index=self.columns)
+        return gain / (gain.sum() or 1.0)
+
+
+def fit_trees(
+    features: pd.DataFrame, target: ArrayLike, *, trees: int = 200, weight: ArrayLike | None = None, **parameters: Any
+) -> Trees:
+    """Fit on numeric columns, where null means unknown. `parameters` are LightGBM's, and override the defaults."""
+    settings = _DEFAULTS | parameters
+    weights = None if weight is None else np.asarray(weight, dtype=float)
+    rows = lightgbm.Dataset(_matrix(features), np.asarray(target, dtype=float), weight=weights, params=settings)
+    return Trees(lightgbm.train(settings, rows, num_boost_round=trees), list(features.columns))
+
+
+def _matrix(features: pd.DataFrame) -> np.ndarray:
+    return features.to_numpy(dtype=np.float32, na_value=np.nan)
+
+
+def _leaf_credits(tree: dict[str, Any], slots: list[int], width: int) -> np.ndarray:
+    """For each leaf, its value split over the slots of the features on the way down; slot 0 holds the root's."""
+
+    def value(node: dict[str, Any]) -> float:
+        return float(node["leaf_value"] if "leaf_value" in node else node["internal_value"])
+
+    credits = np.zeros((tree["num_leaves"], width))
+    root = tree["tree_structure"]
+    pending = [(root, [value(root)] + [0.0] * (width - 1))]
+    while pending:
+        node, credit = pending.pop()
+        if "leaf_value" in node:
+            credits[node.get("leaf_index", 0)] = credit
+            continue
+        for child in (node["left_child"], node["right_child"]):
+            passed_on = credit.copy()
+            passed_on[slots[node["split_feature"]]] += value(child) - value(node)
+            pending.append((child, passed_on))
+    return credits
