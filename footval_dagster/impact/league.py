@@ -1,0 +1,104 @@
+"""A league season, ready to be simulated."""
+
+import math
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.impact.selection import eleven_strength
+
+SQUAD_COLUMNS = ["player_id", "name", "club_id", "role", "rating", "rating_sd", "basis"]
+
+_erfc = np.vectorize(math.erfc, otypes=[float])
+
+
+@dataclass(frozen=True)
+class Probit:
+    theta1: float
+    theta2: float
+    gamma: float
+
+    def odds(self, gap: np.ndarray, variance: np.ndarray | float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+        """Chances of a home and an away win, when the gap in mean rating varies from line-up to line-up."""
+        scale = np.sqrt(2 * (1 + self.gamma**2 * variance))
+        home = _erfc((self.theta2 - self.gamma * gap) / scale) / 2
+        away = _erfc((self.gamma * gap - self.theta1) / scale) / 2
+        return home, away
+
+
+@dataclass(frozen=True)
+class Prizes:
+    """What each place brings, first to last."""
+
+    europe: np.ndarray
+    relegation: np.ndarray
+    revenue: np.ndarray | None = None
+    currency: str | None = None
+    rules_season: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class League:
+    name: str
+    league_id: str
+    season: int
+    """The season that is simulated."""
+    outlook: str
+    start: date
+    ratings_as_of: date
+    clubs: pd.DataFrame
+    """club_id, club, and the table on `start`: points, goal_difference."""
+    fixtures: np.ndarray
+    """Still to play: rows of (home, away), as positions in `clubs`."""
+    squads: pd.DataFrame
+    """SQUAD_COLUMNS."""
+    probit: Probit
+    prizes: Prizes
+    stand_in: float
+    """The rating of whoever plays when a squad runs out."""
+    unavailable: float
+
+    def squad(self, club_id: int) -> pd.DataFrame:
+        return self.squads[self.squads["club_id"] == club_id]
+
+    def position(self, club_id: int) -> int:
+        return self.clubs["club_id"].tolist().index(club_id)
+
+    def with_squads(self, squads: pd.DataFrame) -> "League":
+        return replace(self, squads=squads)
+
+    def strength(self, squad: pd.DataFrame, members: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Mean and variance of the eleven's mean rating, for each row of `members` (who is in; default everyone)."""
+        members = np.ones((1, len(squad))) if members is None else members
+        ratings, roles = squad["rating"].to_numpy(float), squad["role"].tolist()
+        return eleven_strength(ratings, roles, members * (1 - self.unavailable), self.stand_in)
+
+    @cached_property
+    def strengths(self) -> tuple[np.ndarray, np.ndarray]:
+        """`strength` of each club."""
+        mean, variance = np.hstack([self.strength(self.squad(club_id)) for club_id in self.clubs["club_id"]])
+        return mean, variance
+
+    def odds(self, mean: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each fixture's chances of a home and an away win, for clubs of these strengths."""
+        home, away = self.fixtures.T
+        return self.probit.odds(mean[home] - mean[away], variance[home] + variance[away])
+
+    def expected_points(self, club_id: int, squad: pd.DataFrame, members: np.ndarray | None = None) -> np.ndarray:
+        """The club's final points with this squad, the others unchanged, for each row of `members`. Not simulated."""
+        return self.points_at(club_id, *self.strength(squad, members))
+
+    def points_at(self, club_id: int, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
+        """The club's expected final points at each of these strengths."""
+        club = self.position(club_id)
+        mean, variance = mean[:, None], variance[:, None]
+        means, variances = self.strengths
+        home, away = self.fixtures.T
+        visitors, hosts = away[home == club], home[away == club]
+        won_home, lost_home = self.probit.odds(mean - means[visitors], variance + variances[visitors])
+        lost_away, won_away = self.probit.odds(means[hosts] - mean, variance + variances[hosts])
+        won, lost = np.hstack([won_home, won_away]), np.hstack([lost_home, lost_away])
+        return self.clubs["points"].iloc[club] + (1 + 2 * won - lost).sum(axis=1)
