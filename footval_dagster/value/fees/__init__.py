@@ -1,0 +1,1 @@
+"""The likely fee of a paid permanent move."""
