@@ -1,0 +1,3 @@
+from footval_dagster.cli.main import main
+
+main()

@@ -1,0 +1,90 @@
+"""Commands that bring files in, take them out, and query the tables."""
+
+from collections import Counter
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from footval_dagster.cli.options import Format, FormatOption, HomeOption, parse_day, parse_season
+from footval_dagster.cli.output import note, progress_line, show, show_rows
+from footval_dagster.errors import FootvalError
+from footval_dagster.store.home import Home
+
+commands = typer.Typer()
+
+
+@commands.command()
+def add(
+    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
+    league: Annotated[str | None, typer.Option(help="For files whose content and path don't tell it.")] = None,
+    season: Annotated[str | None, typer.Option(help="Likewise: 2023 or 2023-24.")] = None,
+    downloaded: Annotated[str | None, typer.Option(help="When the files were downloaded, as YYYY-MM-DD.")] = None,
+    home: HomeOption = None,
+) -> None:
+    """Take files or folders into the inbox, telling each one's source from its content."""
+    from footval_dagster.pipeline import adding
+
+    day = parse_day(downloaded, "--downloaded")
+    if day and day > date.today():
+        raise FootvalError(f"--downloaded {day} lies in the future.")
+    with progress_line() as progress:
+        added = adding.add(Home.for_real_data(home), paths, league, parse_season(season), day, progress=progress)
+    for source, count in sorted(Counter(file.source for file in added.taken).items()):
+        rows = sum(file.rows for file in added.taken if file.source == source)
+        print(f"Added {count} {source} file{'s' * (count != 1)}, {rows:,} rows.")
+    if added.unchanged:
+        print(f"Already in the inbox: {len(added.unchanged)}.")
+    for reason in added.skipped:
+        note(f"Skipped {reason}")
+    for reason in added.refused:
+        note(f"Refused {reason}")
+    if added.refused:
+        raise FootvalError(f"{len(added.refused)} refused, {len(added.taken)} added. Nothing stored was lost.")
+    if not added.taken and not added.unchanged:
+        raise FootvalError("Nothing was added. The manual's data pages list the formats and their columns.")
+    if added.taken:
+        note("Next: footval build")
+
+
+@commands.command()
+def remove(
+    names: Annotated[list[str], typer.Argument(help="File names, ids from `footval files`, or patterns with *.")],
+    home: HomeOption = None,
+) -> None:
+    """Take files out of the inbox. They move to removed/ in the home, and the next build forgets them."""
+    from footval_dagster.pipeline import adding
+
+    for path in adding.remove(Home.locate(home), names):
+        print(f"Moved to {path}")
+    note("Next: footval build")
+
+
+@commands.command()
+def files(home: HomeOption = None, format: FormatOption = Format.TABLE) -> None:
+    """List the inbox: each file's source, rows and seasons, or why it is set aside."""
+    from footval_dagster.pipeline.status import file_rows
+
+    located = Home.locate(home)
+    with progress_line() as progress:
+        rows = file_rows(located, progress)
+    show(rows, format, located)
+
+
+@commands.command()
+def sql(
+    query: Annotated[str, typer.Argument(help="One statement in DuckDB's SQL. SHOW TABLES lists the tables.")],
+    home: HomeOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Read-only SQL over all tables."""
+    from footval_dagster.store.reader import Store
+
+    located = Home.locate(home)
+    located.require_data()
+    with Store(located).snapshot() as db:
+        columns, rows = db.query(query)
+    if db.published_at is None:
+        note("Nothing is built yet. Run: footval build")
+    show_rows(columns, rows, format, located)

@@ -1,0 +1,32 @@
+"""The `footval` command."""
+
+import os
+import sys
+
+import typer
+
+from footval_dagster.cli.output import note
+from footval_dagster.discovery import declared_in
+from footval_dagster.errors import FootvalError
+
+
+def make_app() -> typer.Typer:
+    app = typer.Typer(
+        help="What a football player is worth, will be worth, should be paid, and would add.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for commands in declared_in("cli", typer.Typer):
+        app.add_typer(commands)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        make_app()(arguments, prog_name="footval")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (FootvalError, OSError) as error:
+        note(f"footval: {error}")
+        sys.exit(1)

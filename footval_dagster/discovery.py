@@ -1,0 +1,24 @@
+"""Finds what a package declares, so that adding a module is all it takes to add a source, step or command."""
+
+import importlib
+import pkgutil
+from types import ModuleType
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def modules_in(package: str) -> list[ModuleType]:
+    root = importlib.import_module(f"footval_dagster.{package}")
+    names = sorted(found.name for found in pkgutil.walk_packages(root.__path__, f"{root.__name__}."))
+    return [importlib.import_module(name) for name in names]
+
+
+def declared_in(package: str, kind: type[T]) -> dict[T, str]:
+    """Each top-level instance of `kind`, with the first module that holds it."""
+    found: dict[T, str] = {}
+    for module in modules_in(package):
+        for value in vars(module).values():
+            if isinstance(value, kind):
+                found.setdefault(value, module.__name__)
+    return found

@@ -1,0 +1,86 @@
+"""What a step is shown. Cutting away the future happens here, for every model at once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import TypeVar
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from footval_dagster.settings import Section
+from footval_dagster.steps.step import Step
+from footval_dagster.store.home import Home
+from footval_dagster.store.manifest import WHOLE, StoredFile
+from footval_dagster.store.parquet import arrow_schema, to_frame
+from footval_dagster.tables.table import Table
+
+S = TypeVar("S", bound=Section)
+
+
+@dataclass(frozen=True)
+class Task:
+    """One call of a step: a season, a snapshot, or the whole."""
+
+    partition: str
+    season: int
+    as_of: date
+    newest: bool
+    files: Mapping[str, Mapping[str, StoredFile]]
+    """The files that it may read, by table and partition."""
+    key: str
+    skip: str | None = None
+
+
+def season_of(partition: str) -> int | None:
+    return None if partition == WHOLE else int(partition.partition("@")[0])
+
+
+@dataclass(frozen=True)
+class TaskInputs:
+    home: Home
+    step: Step
+    task: Task
+    load: Callable[[str, tuple[str, ...]], pa.Table]
+    file_parts: Callable[[], dict[str, pd.DataFrame]]
+    report: Callable[[str], None]
+
+    @property
+    def season(self) -> int:
+        return self.task.season
+
+    @property
+    def as_of(self) -> pd.Timestamp:
+        return pd.Timestamp(self.task.as_of).as_unit("us")
+
+    @property
+    def newest(self) -> bool:
+        return self.task.newest
+
+    def read(self, table: Table, columns: Sequence[str] | None = None, since: int | None = None) -> pd.DataFrame:
+        if table.name not in self.task.files:
+            raise ValueError(f"{self.step.name} reads {table.name} without declaring it")
+        wanted = list(columns or table.names)
+        cut = table.known if self.step.seasons and self.step.dated else None
+        if self.newest and table.newest_sees_all:
+            cut = None
+        loaded = tuple(dict.fromkeys([*wanted, cut] if cut else wanted))
+        pieces = [
+            self.load(stored["file"], loaded)
+            for partition, stored in self.task.files[table.name].items()
+            if stored["rows"] and (since is None or (season_of(partition) or since) >= since)
+        ]
+        rows = pa.concat_tables(pieces) if pieces else arrow_schema(table).empty_table()
+        if cut:
+            known = pc.less_equal(rows[cut].cast(pa.date32(), safe=False), pa.scalar(self.task.as_of))
+            rows = rows.filter(known.fill_null(self.newest))
+        return to_frame(table, rows.select(wanted))
+
+    def settings(self, section: type[S]) -> S:
+        if section not in self.step.settings:
+            raise ValueError(f"{self.step.name} reads [{section.section}] without declaring it")
+        return section.load(self.home.settings_path)
+
+    def progress(self, message: str) -> None:
+        self.report(f"{self.step.name}: {message}")

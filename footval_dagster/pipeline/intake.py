@@ -1,0 +1,193 @@
+"""Tells each inbox file's source and parses it, once: the outcome is cached by content."""
+
+import io
+import shutil
+import tempfile
+import time
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from footval_dagster import limits
+from footval_dagster.errors import BadInput, FootvalError
+from footval_dagster.pipeline.graph import Graph
+from footval_dagster.settings import Section
+from footval_dagster.sources.source import InputFile
+from footval_dagster.store import inbox
+from footval_dagster.store.files import digest, read_json, write_json, write_whole
+from footval_dagster.store.home import Home
+from footval_dagster.store.inbox import Entry
+from footval_dagster.tables.seasons import seasons_known_in
+
+UNRECOGNISED = "not a format that footval knows"
+_NOT_DATA = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".docx", ".pptx", ".py"}
+
+
+class Files(Section):
+    """How files are read."""
+
+    section = "files"
+    headers: dict[str, str] = {}
+    """Your own header names, each mapped to one that footval knows."""
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """What became of one file, or of one member of an archive."""
+
+    given_as: str
+    source: str | None = None
+    problem: str | None = None
+    is_bad: bool = False
+    """It is broken, not merely of no use."""
+    code: str = ""
+    parts: dict[str, str] = field(default_factory=dict)
+    rows: int = 0
+    seasons: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Taken:
+    entry: Entry
+    key: str
+    members: list[Parsed]
+    spoilt_by: str | None = None
+    """The file in the inbox has turned bad for this reason, and its last good content serves."""
+
+    @property
+    def usable(self) -> bool:
+        return any(member.problem is None for member in self.members)
+
+
+class Intake:
+    def __init__(self, home: Home, graph: Graph) -> None:
+        self._home = home
+        self._folder = home.cache_folder / "parsed"
+        self._sources = {source.name: source for source in graph.source_of.values()}
+        self._code: dict[str | None, str] = {source.name: graph.code_of(s) for s, source in graph.source_of.items()}
+        self._code[None] = digest(sorted(self._code.values()))
+        self._headers = Files.load(home.settings_path).headers
+
+    def cached(self, entry: Entry) -> Taken | None:
+        key = self._key(entry)
+        members = [Parsed(**member) for member in read_json(self._folder / key / "members.json", [])]
+        current = members and all(member.code == self._code.get(member.source) for member in members)
+        return Taken(entry, key, members) if current else None
+
+    def take(self, entry: Entry) -> Taken:
+        if taken := self.cached(entry):
+            return taken
+        key = self._key(entry)
+        try:
+            members = [self._parse(key, number, file) for number, file in enumerate(self._unpack(entry))]
+        except BadInput as error:
+            members = [Parsed(entry.given_as, problem=str(error), is_bad=True, code=self._code[None])]
+        write_json(self._folder / key / "members.json", [asdict(member) for member in members])
+        return Taken(entry, key, members)
+
+    def take_inbox(self, progress: Callable[[str], None]) -> list[Taken]:
+        entries = inbox.entries(self._home)
+        last_good = read_json(self._home.cache_folder / "last_good.json", {})
+        found = {}
+        for number, entry in enumerate(entries, start=1):
+            if not (taken := self.cached(entry)):
+                progress(f"reading {entry.path.name} ({number} of {len(entries)})")
+                taken = self.take(entry)
+            place = entry.path.relative_to(self._home.inbox_folder).as_posix()
+            if not taken.usable and place in last_good:
+                earlier = self.cached(replace(entry, content=last_good[place]))
+                taken = replace(earlier, spoilt_by=taken.members[0].problem) if earlier else taken
+            found[place] = taken
+        good = {place: taken.entry.content for place, taken in found.items() if taken.usable}
+        if good != last_good:
+            write_json(self._home.cache_folder / "last_good.json", good)
+        # By content, so that the order of adding changes nothing.
+        return sorted(found.values(), key=lambda taken: (taken.entry.content, taken.key))
+
+    def stacked_parts(self, files: list[tuple[Taken, Parsed]]) -> dict[str, pd.DataFrame]:
+        stacks = defaultdict(list)
+        for taken, member in files:
+            for name, stored in member.parts.items():
+                frame = pq.ParquetFile(self._folder / taken.key / stored).read(use_threads=False).to_pandas()
+                origin = {"file": PurePosixPath(member.given_as).name, "file_id": taken.entry.content}
+                downloaded = pd.Series(taken.entry.downloaded, index=frame.index, dtype="datetime64[us]")
+                added = pd.DataFrame(origin | {"downloaded": downloaded}, index=frame.index)
+                stacks[name].append(pd.concat([frame.drop(columns=list(added), errors="ignore"), added], axis=1))
+        return {name: pd.concat(frames, ignore_index=True) for name, frames in stacks.items()}
+
+    def sweep(self, in_use: list[Taken]) -> None:
+        keys = {taken.key for taken in in_use}
+        for folder in self._folder.glob("*"):
+            # A recent one may belong to a file that is being added right now.
+            if folder.name not in keys and time.time() - folder.stat().st_mtime > 3600:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _key(self, entry: Entry) -> str:
+        return digest(entry.content, entry.given_as, entry.league, entry.season, entry.downloaded, self._headers)
+
+    def _unpack(self, entry: Entry) -> Iterator[InputFile]:
+        name = entry.path.name
+        if entry.path.stat().st_size > limits.MAX_FILE_BYTES:
+            raise BadInput(name, f"larger than the limit of {limits.MAX_FILE_BYTES // 2**20:,} MiB")
+        file = InputFile(entry.path, entry.given_as, entry.league, entry.season, entry.downloaded, self._headers)
+        if entry.path.suffix.lower() != ".zip":
+            yield file
+            return
+        try:
+            with zipfile.ZipFile(entry.path) as archive, tempfile.TemporaryDirectory() as folder:
+                members = archive.infolist()
+                if len(members) > limits.MAX_ARCHIVE_MEMBERS:
+                    raise BadInput(name, f"holds more than the limit of {limits.MAX_ARCHIVE_MEMBERS:,} files")
+                if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
+                    raise BadInput(name, f"unpacks past the limit of {limits.MAX_UNPACKED_BYTES // 2**20:,} MiB")
+                archive.extractall(folder)
+                if not (paths := inbox.files_under(Path(folder))):
+                    raise BadInput(name, "the archive is empty")
+                for path in paths:
+                    inside = f"{entry.given_as[: -len('.zip')]}/{path.relative_to(folder).as_posix()}"
+                    yield replace(file, path=path, given_as=inside, memo={})
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise BadInput(name, f"the archive is damaged, cut off or locked ({error})") from error
+
+    def _parse(self, key: str, number: int, file: InputFile) -> Parsed:
+        name = None
+        try:
+            is_data = file.path.suffix.lower() not in _NOT_DATA
+            source = next((source for source in self._sources.values() if is_data and source.recognises(file)), None)
+            if source is None:
+                return Parsed(file.given_as, problem=f"{file.name}: {UNRECOGNISED}", code=self._code[None])
+            name = source.name
+            frames = source.read(file)
+            parts = {part: _parquet(frame) for part, frame in frames.items()}
+        except (OSError, MemoryError):
+            raise
+        except Exception as error:  # Whatever one file does to its reader must not block the others.
+            cause = str(error) if isinstance(error, FootvalError) else f"{file.name}: can't be read ({error!r})"
+            return Parsed(file.given_as, name, cause, is_bad=True, code=self._code[name])
+        stored = {part: f"{number}-{place}.parquet" for place, part in enumerate(parts)}
+        for part, content in parts.items():
+            write_whole(self._folder / key / stored[part], content)
+        rows = max(map(len, frames.values()), default=0)
+        seasons = sorted({season for frame in frames.values() for season in _seasons_in(frame)})
+        return Parsed(file.given_as, name, code=self._code[name], parts=stored, rows=rows, seasons=seasons)
+
+
+def _parquet(frame: pd.DataFrame) -> bytes:
+    buffer = io.BytesIO()
+    pq.write_table(pa.Table.from_pandas(frame, preserve_index=False, nthreads=1), buffer, write_statistics=False)
+    return buffer.getvalue()
+
+
+def _seasons_in(frame: pd.DataFrame) -> list[int]:
+    if "season" in frame and pd.api.types.is_numeric_dtype(frame["season"]):
+        return frame["season"].dropna().astype(int).unique().tolist()
+    if "date" in frame and pd.api.types.is_datetime64_dtype(frame["date"]):
+        return seasons_known_in(frame["date"].dropna()).unique().tolist()
+    return []

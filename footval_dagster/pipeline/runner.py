@@ -1,0 +1,151 @@
+"""Does a step's stale work: run, check, store, and publish once the run's last step is done."""
+
+import os
+import time
+import uuid
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+import pandas as pd
+from pandera.errors import SchemaErrors
+from threadpoolctl import threadpool_limits
+
+from footval_dagster.errors import FootvalError, NotEnoughData
+from footval_dagster.evaluation.plots import Plot
+from footval_dagster.pipeline.graph import Graph, footval_graph
+from footval_dagster.pipeline.inputs import Task, TaskInputs
+from footval_dagster.pipeline.planner import Planner, SeasonRange
+from footval_dagster.steps.step import Result, Step
+from footval_dagster.store.home import Home
+from footval_dagster.store.manifest import WHOLE, PartitionRecord, StepRecord, StoredFile, publish, rows_of, stage
+from footval_dagster.store.parquet import read_partition, write_partition
+from footval_dagster.tables.table import Table
+
+
+class SchemaViolation(FootvalError):
+    def __init__(self, table: Table, partition: str, causes: str) -> None:
+        super().__init__(f"{table.name}{'' if partition == WHOLE else f' for {partition}'} breaks its schema: {causes}")
+        self.table = table
+
+
+@dataclass
+class Outcome:
+    record: StepRecord
+    rebuilt: list[str] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    """Those of the last partition that has any."""
+
+
+def workers() -> int:
+    """How many seasons are built at once."""
+    return int(os.environ.get("FOOTVAL_WORKERS") or min(os.cpu_count() or 1, 4))
+
+
+def run_step(planner: Planner, step: Step, run_id: str) -> Outcome:
+    home = planner.home
+    planner.refresh()
+    before = planner.record(step)
+    outcome = Outcome({**before, "partitions": dict(before["partitions"]), "failure": None})
+    record = outcome.record
+    try:
+        tasks, gone = planner.to_do(step)
+        load = cache(partial(read_partition, home))
+        file_parts = partial(planner.intake.stacked_parts, planner.source_files(step))
+        inputs = [TaskInputs(home, step, task, load, file_parts, planner.progress) for task in tasks]
+        pool = ThreadPoolExecutor(workers())
+        try:
+            # One thread a task, so that the numbers are the same on any machine.
+            with threadpool_limits(1):
+                for task, (done, result) in zip(tasks, pool.map(_run_task, inputs), strict=True):
+                    record["partitions"][task.partition] = done
+                    outcome.rebuilt.append(task.partition)
+                    outcome.plots = list(result.plots) or outcome.plots
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+    except Exception as error:
+        record["failure"] = str(error) if isinstance(error, FootvalError | OSError) else repr(error)
+        stage(home, step.name, record)
+        raise
+    for partition in gone:
+        del record["partitions"][partition]
+    if outcome.rebuilt or gone:
+        record["rows_before"] = {
+            table.name: rows_of(planner.published.get(step.name), table.name) for table in step.writes
+        }
+    record["run"], record["input_files"] = run_id, planner.input_files(step)
+    staged = stage(home, step.name, record)
+    if all(s.name in staged and staged[s.name]["run"] == run_id for s in planner.selected):
+        publish(home, [s.name for s in planner.selected], planner.graph.by_name)
+        planner.intake.sweep(planner.inbox)
+    return outcome
+
+
+def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
+    step, task = data.step, data.task
+    started = time.perf_counter()
+    result, skipped = Result({}), task.skip
+    if not skipped:
+        data.report(step.name if task.partition == WHOLE else f"{step.name} {task.partition}")
+        try:
+            result = step.run(data)
+        except NotEnoughData as reason:
+            skipped = str(reason)
+    if undeclared := {table.name for table in result.tables} - {table.name for table in step.writes}:
+        raise ValueError(f"{step.name} returned {undeclared} without declaring it")
+    frames = {table.name: frame for table, frame in result.tables.items()}
+    tables = {
+        table.name: _store(data.home, table, task, frames.get(table.name, table.empty())) for table in step.writes
+    }
+    done: PartitionRecord = {
+        "key": task.key,
+        "as_of": task.as_of.isoformat() if step.dated and step.seasons else None,
+        "skipped": skipped,
+        "seconds": round(time.perf_counter() - started, 3),
+        "notes": {name: getattr(note, "item", lambda note=note: note)() for name, note in result.notes.items()},
+        "tables": tables,
+    }
+    return done, Result({}, result.plots)
+
+
+def _store(home: Home, table: Table, task: Task, frame: pd.DataFrame) -> dict[str, StoredFile]:
+    frame = _checked(table, task.partition, frame)
+    if table.key:
+        frame = frame.sort_values(list(table.key), kind="stable")
+    if task.partition != WHOLE or "season" not in table.names or frame.empty:
+        return {task.partition: write_partition(home, table, task.partition, frame)}
+    seasons = frame.groupby("season", dropna=False)
+    named = {WHOLE if pd.isna(season) else str(season): rows for season, rows in seasons}
+    return {name: write_partition(home, table, name, rows) for name, rows in named.items()}
+
+
+def _checked(table: Table, partition: str, frame: pd.DataFrame) -> pd.DataFrame:
+    try:
+        frame = table.conform(frame)
+        return table.schema.validate(frame, lazy=True, inplace=True) if len(frame) else frame
+    except SchemaErrors as errors:
+        cases = errors.failure_cases.astype(str).groupby(["column", "check"], dropna=False)["failure_case"]
+        causes = [
+            f"{column} fails {check} in {len(rows)} rows, such as {rows.iloc[0]}" for (column, check), rows in cases
+        ]
+        raise SchemaViolation(table, partition, "; ".join(causes)) from errors
+    except (ValueError, TypeError) as error:
+        raise SchemaViolation(table, partition, str(error)) from error
+
+
+def run_steps(
+    home: Home,
+    groups: Collection[str] = (),
+    only: Collection[str] = (),
+    seasons: SeasonRange | None = None,
+    *,
+    graph: Graph | None = None,
+    progress: Callable[[str], None] = lambda _: None,
+) -> dict[str, Outcome]:
+    """A build with no Dagster run around it, for tests and benchmarks."""
+    graph = graph or footval_graph()
+    run_id = uuid.uuid4().hex
+    with home.lock("build"):
+        planner = Planner(home, graph, graph.select(groups, only), seasons, progress)
+        return {step.name: run_step(planner, step, run_id) for step in planner.selected}

@@ -1,0 +1,52 @@
+"""Frames to and from the store's Parquet files."""
+
+import hashlib
+from collections.abc import Sequence
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from footval_dagster.store.files import write_whole
+from footval_dagster.store.home import Home
+from footval_dagster.store.manifest import StoredFile
+from footval_dagster.tables.table import Table
+
+_ARROW_TYPES = {
+    "int": pa.int64(),
+    "float": pa.float64(),
+    "str": pa.large_string(),
+    "bool": pa.bool_(),
+    "date": pa.date32(),
+    "datetime": pa.timestamp("us"),
+}
+
+
+def arrow_schema(table: Table) -> pa.Schema:
+    return pa.schema([(column.name, _ARROW_TYPES[column.kind]) for column in table.columns])
+
+
+def write_partition(home: Home, table: Table, partition: str, frame: pd.DataFrame) -> StoredFile:
+    """Store a conformed frame under a name made from its content."""
+    schema = arrow_schema(table)
+    columns = [pa.array(frame[field.name], from_pandas=True).cast(field.type, safe=False) for field in schema]
+    buffer = pa.BufferOutputStream()
+    pq.write_table(pa.table(columns, schema=schema).combine_chunks(), buffer)
+    content = buffer.getvalue().to_pybytes()
+    name = f"{table.name}/{partition}-{hashlib.sha256(content).hexdigest()[:16]}.parquet"
+    if not (home.tables_folder / name).exists():
+        write_whole(home.tables_folder / name, content)
+    newest = frame[table.clock].max() if table.clock else None
+    return {"file": name, "rows": len(frame), "newest": f"{newest:%Y-%m-%d}" if pd.notna(newest) else None}
+
+
+def read_partition(home: Home, file: str, columns: Sequence[str]) -> pa.Table:
+    return pq.ParquetFile(home.tables_folder / file).read(columns=list(columns), use_threads=False)
+
+
+def to_frame(table: Table, rows: pa.Table) -> pd.DataFrame:
+    """In the declared types. Nullable integers never pass through floats, which would round large ids."""
+    declared = {column.name: column for column in table.columns}
+    timed = [field.with_type(pa.timestamp("us")) if field.type == pa.date32() else field for field in rows.schema]
+    frame = rows.cast(pa.schema(timed)).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get, use_threads=False)
+    return frame.astype({name: declared[name].dtype for name in frame if frame[name].dtype != declared[name].dtype})

@@ -1,0 +1,128 @@
+"""SQL over one published version of the tables, through an in-memory DuckDB."""
+
+from __future__ import annotations
+
+import glob
+import re
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from footval_dagster.discovery import declared_in
+from footval_dagster.errors import FootvalError
+from footval_dagster.store.home import Home
+from footval_dagster.store.manifest import Manifest, files_by_table, read_published
+from footval_dagster.tables.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+_SQL_TYPES = {"int": "BIGINT", "float": "DOUBLE", "str": "VARCHAR", "bool": "BOOLEAN", "datetime": "TIMESTAMP"}
+
+
+@cache
+def declared_tables() -> dict[str, Table]:
+    return {table.name: table for table in declared_in("tables", Table) if table.part_of is None}
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+class Snapshot:
+    """One version of every table. A declared table that was never built is empty."""
+
+    def __init__(self, home: Home, manifest: Manifest) -> None:
+        self.home, self.manifest = home, manifest
+        self.version = manifest["version"]
+        self.published_at = manifest["published_at"]
+        self._files = files_by_table(manifest["steps"])
+        self._views: set[str] = set()
+        self._making_views = threading.Lock()
+        self._connection = duckdb.connect(config={"temp_directory": "", "autoload_known_extensions": False})
+        self._connection.execute(
+            f"SET allowed_directories = [{_literal(str(home.tables_folder))}, {_literal(self._folder_pattern)}];"
+            "SET enable_external_access = false; SET lock_configuration = true"
+        )
+
+    @property
+    def _folder_pattern(self) -> str:
+        return glob.escape(str(self.home.tables_folder))
+
+    def _definition(self, name: str) -> str:
+        if files := self._files.get(name):
+            paths = ", ".join(_literal(f"{self._folder_pattern}/{stored['file']}") for stored in files)
+            return f"FROM read_parquet([{paths}], hive_partitioning = false, union_by_name = true)"
+        columns = declared_tables()[name].columns
+        return (
+            "SELECT " + ", ".join(f'NULL::{_SQL_TYPES.get(c.kind, "DATE")} AS "{c.name}"' for c in columns) + " LIMIT 0"
+        )
+
+    def _expose(self, names: Iterable[str]) -> None:
+        # A view costs a look at its files, so each is made when a query first names it.
+        with self._making_views:
+            for name in set(names) - self._views:
+                if name in self._files or name in declared_tables():
+                    self._connection.execute(f'CREATE VIEW "{name}" AS {self._definition(name)}')
+                    self._views.add(name)
+
+    def _run(self, sql: str, parameters: Parameters) -> duckdb.DuckDBPyConnection:
+        self._expose(re.findall(r"\w+", sql.lower()))
+        return self._connection.cursor().execute(sql, parameters)
+
+    def frame(self, sql: str, parameters: Parameters = None) -> pd.DataFrame:
+        return self._run(sql, parameters).df()
+
+    def rows(self, sql: str, parameters: Parameters = None) -> list[dict[str, Any]]:
+        cursor = self._run(sql, parameters)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+    def table(self, table: Table) -> pd.DataFrame:
+        return table.conform(self.frame(f'FROM "{table.name}"'))
+
+    def has(self, table: Table) -> bool:
+        return any(stored["rows"] for stored in self._files.get(table.name, []))
+
+    def query(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """Column names and rows for SQL that a user typed: one statement, which only reads."""
+        try:
+            statements = duckdb.extract_statements(sql)
+            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+                raise FootvalError("Give one statement that only reads, such as SELECT, DESCRIBE or SHOW TABLES.")
+            if re.search(r"show|information_schema|duckdb_|pragma|sqlite_|pg_", sql, re.IGNORECASE):
+                self._expose(declared_tables())
+            cursor = self._run(sql, None)
+            return [column[0] for column in cursor.description], cursor.fetchall()
+        except duckdb.CatalogException as error:
+            raise FootvalError(f"{str(error).splitlines()[0]} `SHOW TABLES` lists the tables.") from error
+        except duckdb.Error as error:
+            raise FootvalError(str(error)) from error
+
+
+class Store:
+    """Safe to share between threads, and to use while a build runs."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self._latest: tuple[object, Snapshot] | None = None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        with ExitStack() as stack:
+            path = self.home.tables_folder / "published.json"
+            stamp = None
+            if path.exists():
+                stack.enter_context(self.home.lock("readers", shared=True))
+                status = path.stat()
+                stamp = (status.st_ino, status.st_mtime_ns)
+            latest = self._latest
+            if latest is None or latest[0] != stamp:
+                latest = self._latest = (stamp, Snapshot(self.home, read_published(self.home)))
+            yield latest[1]

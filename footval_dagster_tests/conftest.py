@@ -1,0 +1,84 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from footval_dagster.cli.main import main
+from footval_dagster.store.home import Home
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_home_from_the_environment(monkeypatch):
+    monkeypatch.delenv("FOOTVAL_HOME", raising=False)
+    monkeypatch.delenv("DAGSTER_HOME", raising=False)
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.exists():
+        pytest.skip("the real data (../shared/data) is absent")
+    return folder
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def world():
+    from footval_dagster.demo.world import make_world
+
+    return make_world()
+
+
+@pytest.fixture(scope="session")
+def demo_files(world, tmp_path_factory):
+    from footval_dagster.demo.files import write_files
+
+    folder = tmp_path_factory.mktemp("made-up")
+    write_files(world, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo_home(request, tmp_path_factory):
+    """The whole demo, built once. Read it; copy it to change it."""
+    if built := os.environ.get("FOOTVAL_TEST_DEMO_HOME"):
+        return Home(built)
+    from footval_dagster.pipeline.adding import add
+    from footval_dagster.pipeline.runner import run_steps
+
+    home = Home(tmp_path_factory.mktemp("demo"))
+    added = add(home, [request.getfixturevalue("demo_files")], made_up=True)
+    assert not added.refused and not added.skipped
+    run_steps(home)
+    return home
+
+
+@dataclass
+class Ran:
+    exit_code: int
+    stdout: str
+    stderr: str
+
+
+@pytest.fixture
+def footval(capsys):
+    """Runs the command in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return Ran(stopped.value.code or 0, *capsys.readouterr())
+
+    return run
