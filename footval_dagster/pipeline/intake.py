@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import Field
 
 from footval_dagster import limits
 from footval_dagster.errors import BadInput, FootvalError
@@ -34,8 +35,7 @@ class Files(Section):
     """How files are read."""
 
     section = "files"
-    headers: dict[str, str] = {}
-    """Your own header names, each mapped to one that footval knows."""
+    headers: dict[str, str] = Field({}, description="Your own header names, each mapped to one that footval knows.")
 
 
 @dataclass(frozen=True)

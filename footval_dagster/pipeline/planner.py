@@ -204,3 +204,10 @@ class Planner:
         last = max([*spanned, FIRST_SEASON]) if spanned else current
         first = min((season for seasons in stale.values() for season in seasons), default=last)
         return min(max(first, FIRST_SEASON), last), last
+
+    def unharmed(self) -> list[Step]:
+        """The selected steps of the groups that draw on no failed step."""
+        failed = {step for step in self.selected if self.record(step)["failure"]}
+        harmed = {step.group for step in self.selected if step.group != JOINED and self.graph.upstream([step]) & failed}
+        groups = {step.group for step in self.selected} - harmed - {JOINED}
+        return [step for step in self.graph.select(groups) if step in self.selected] if groups else []

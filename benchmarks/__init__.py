@@ -1,0 +1,1 @@
+"""Speed, measured beside a peer in one run. `python -m benchmarks` reruns all."""

@@ -1,0 +1,29 @@
+"""`footval up`."""
+
+from typing import Annotated
+
+import typer
+
+from footval_dagster.cli.options import HomeOption
+from footval_dagster.cli.output import note
+from footval_dagster.store.home import DEMO_NOTICE, Home
+
+commands = typer.Typer()
+
+
+@commands.command()
+def up(
+    port: Annotated[int, typer.Option(min=1, max=65534, help="The web app's. Dagster's UI takes the next.")] = 8000,
+    host: Annotated[
+        str, typer.Option(help="Any but loopback needs FOOTVAL_PASSWORD. Dagster stays on loopback.")
+    ] = "127.0.0.1",
+    home: HomeOption = None,
+) -> None:
+    """Serve the web app and the Dagster UI, and keep the tables fresh as files arrive."""
+    from footval_dagster.serving import serve
+
+    located = Home.locate(home)
+    located.inbox_folder.mkdir(parents=True, exist_ok=True)
+    if located.is_demo:
+        note(DEMO_NOTICE)
+    serve(located, host, port, note)

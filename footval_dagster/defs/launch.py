@@ -1,0 +1,45 @@
+"""One Dagster run, from the command line or from Python."""
+
+import dagster as dg
+
+from footval_dagster.defs.assemble import make_definitions
+from footval_dagster.defs.assets import keys_of
+from footval_dagster.defs.automation import BUILD_JOB
+from footval_dagster.defs.executors import on_cluster
+from footval_dagster.defs.instance import close_abandoned_runs, open_instance, process_tag
+from footval_dagster.defs.partitions import range_tags
+from footval_dagster.defs.resources import Workshop
+from footval_dagster.pipeline.planner import Planner, SeasonRange
+from footval_dagster.steps.step import Step
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def launch(planner: Planner, steps: list[Step], seasons: SeasonRange) -> list[str]:
+    """Run the steps, and return what went wrong."""
+    home = planner.home
+    tags = range_tags(seasons, all_stale=planner.seasons is None) | process_tag()
+    with open_instance(home) as instance:
+        close_abandoned_runs(instance)
+        if on_cluster():
+            from footval_dagster.defs.cluster import execute_on_workers
+
+            events = execute_on_workers(home, instance, keys_of(steps), tags, _QUIET)
+        else:
+            job = make_definitions(Workshop(planner.graph, home, planner.progress)).resolve_job_def(BUILD_JOB)
+            with home.lock("build"):
+                events = job.execute_in_process(
+                    _QUIET, instance, asset_selection=keys_of(steps), tags=tags, raise_on_error=False
+                ).all_events
+    return _failures(planner, list(events))
+
+
+def _failures(planner: Planner, events: list[dg.DagsterEvent]) -> list[str]:
+    planner.refresh()
+    failures = []
+    for event in events:
+        if event.is_step_failure:
+            error = event.step_failure_data.error
+            recorded = planner.record(planner.graph.by_name[str(event.step_key)])["failure"]
+            failures.append(f"{event.step_key}: {recorded or (error and (error.cause or error).message.strip())}")
+    return failures or [str(event.message) for event in events if event.is_job_failure or event.is_job_canceled]

@@ -1,0 +1,117 @@
+"""`footval up`: the web app in this process, and Dagster's UI and daemon as its children."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from ipaddress import ip_address
+
+import psutil
+import uvicorn
+
+from footval_dagster.defs.instance import open_instance
+from footval_dagster.errors import FootvalError
+from footval_dagster.store.home import Home
+from footval_dagster.web.app import create_app
+
+LOOPBACK = "127.0.0.1"
+PASSWORD_VARIABLE = "FOOTVAL_PASSWORD"
+
+
+def serve(home: Home, host: str, port: int, say: Callable[[str], None]) -> None:
+    password = os.environ.get(PASSWORD_VARIABLE)
+    if not password and not _is_loopback(host):
+        raise FootvalError(f"Listening on {host} lets others in. Set {PASSWORD_VARIABLE} first.")
+    _listen(LOOPBACK, port + 1).close()
+    dagster_url = f"http://{LOOPBACK}:{port + 1}"
+    app = create_app(home, password=password, dagster_url=dagster_url)
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3))
+    # uvicorn raises the signal again once it has stopped. Dying of it there would orphan Dagster.
+    # Setting SIGINT also undoes the "ignore" that a background job inherits, and which Dagster would keep.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        signal.signal(getattr(signal, name, signal.SIGTERM), lambda *_: setattr(server, "should_exit", True))
+    with _listen(host, port) as listener, _dagster(home, port + 1) as dagster:
+
+        def stop_with_dagster() -> None:
+            dagster.wait()
+            server.should_exit = True
+
+        threading.Thread(target=stop_with_dagster, daemon=True).start()
+        say(
+            f"footval: http://{f'[{host}]' if ':' in host else host}:{port}\nDagster: {dagster_url}\nCtrl-C stops both."
+        )
+        server.run([listener])
+        if dagster.returncode:
+            raise FootvalError(f"Dagster stopped by itself. Its log: {home.dagster_folder / 'dagster.log'}")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise FootvalError(
+            f"Can't listen on {host}:{port} ({os.strerror(error.errno or 0)}). Try another --port."
+        ) from error
+
+
+@contextmanager
+def _dagster(home: Home, port: int) -> Iterator[subprocess.Popen[bytes]]:
+    with home.lock("up", wait=False) as alone:
+        if not alone:
+            raise FootvalError(f"`footval up` is already running on {home.path}.")
+        open_instance(home).dispose()
+        environment = os.environ | {
+            "DAGSTER_HOME": str(home.dagster_folder),
+            "FOOTVAL_HOME": str(home.path),
+            # The sensor reads new files to learn what they affect.
+            "DAGSTER_SENSOR_GRPC_TIMEOUT_SECONDS": "900",
+        }
+        command = [
+            sys.executable,
+            "-m",
+            "dagster",
+            "dev",
+            "-m",
+            "footval_dagster.definitions",
+            "--log-level",
+            "warning",
+        ]
+        with (home.dagster_folder / "dagster.log").open("wb") as log:
+            process = subprocess.Popen(
+                [*command, "-h", LOOPBACK, "-p", str(port)],
+                cwd=home.dagster_folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        try:
+            yield process
+        finally:
+            _stop_with_children(process)
+
+
+def _stop_with_children(process: subprocess.Popen[bytes]) -> None:
+    family = []
+    with suppress(psutil.NoSuchProcess):
+        family = psutil.Process(process.pid).children(recursive=True)
+    process.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(10)
+    process.kill()
+    for child in family:
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    psutil.wait_procs(family, timeout=3)
