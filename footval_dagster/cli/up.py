@@ -27,3 +27,11 @@ def up(
     if located.is_demo:
         note(DEMO_NOTICE)
     serve(located, host, port, note)
+
+
+@commands.command()
+def worker(home: HomeOption = None) -> None:
+    """Take build steps from a Celery broker. Only for builds on more than one machine."""
+    from footval_dagster.defs.cluster import work
+
+    work(Home.locate(home))

@@ -13,6 +13,7 @@ from footval_dagster.pipeline.planner import Planner, SeasonRange
 from footval_dagster.steps.step import Step
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_BAD_ENDS = (dg.DagsterEventType.RUN_FAILURE, dg.DagsterEventType.RUN_CANCELED)
 
 
 def launch(planner: Planner, steps: list[Step], seasons: SeasonRange) -> list[str]:
@@ -42,4 +43,4 @@ def _failures(planner: Planner, events: list[dg.DagsterEvent]) -> list[str]:
             error = event.step_failure_data.error
             recorded = planner.record(planner.graph.by_name[str(event.step_key)])["failure"]
             failures.append(f"{event.step_key}: {recorded or (error and (error.cause or error).message.strip())}")
-    return failures or [str(event.message) for event in events if event.is_job_failure or event.is_job_canceled]
+    return failures or [str(event.message) for event in events if event.event_type in _BAD_ENDS]

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from footval_dagster.errors import FootvalError
+from footval_dagster.pipeline.adding import add
+from footval_dagster.pipeline.runner import run_steps
+from footval_dagster.store.home import FORMAT_VERSION, Home
+from footval_dagster.store.reader import Store
+from footval_dagster.tables.shared import PLAYERS
+from footval_dagster_tests.toy import GRAPH, prices_file
+
+
+@pytest.fixture
+def built(tmp_path):
+    home = Home(tmp_path / "O'Neill's [2024] café")
+    add(home, [prices_file(tmp_path, "prices.csv", {"2021-01-01": 1})], graph=GRAPH)
+    run_steps(home, graph=GRAPH)
+    return home
+
+
+def test_a_reader_keeps_its_version_through_a_rebuild(built, tmp_path):
+    store = Store(built)
+    with store.snapshot() as db:
+        add(built, [prices_file(tmp_path, "more.csv", {"2021-02-01": 2})], graph=GRAPH)
+        run_steps(built, graph=GRAPH)
+        assert db.rows("SELECT amount FROM doubles") == [{"amount": 2}]
+    with store.snapshot() as db:
+        assert db.rows("SELECT amount FROM doubles") == [{"amount": 6}]
+    run_steps(built, graph=GRAPH)
+    assert len(list((built.tables_folder / "doubles").iterdir())) == 1
+
+
+def test_a_table_never_built_is_typed_and_empty(home):
+    with Store(home).snapshot() as db:
+        assert db.rows("SELECT * FROM players WHERE birth_date < DATE '2000-01-01'") == []
+        assert db.table(PLAYERS).dtypes.equals(PLAYERS.empty().dtypes)
+    assert not home.path.exists()
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "COPY totals TO '{tables}/out.csv'",
+        "EXPLAIN ANALYZE COPY totals TO '{tables}/out.csv'",
+        "SELECT 1; COPY totals TO '{tables}/out.csv'",
+        "ATTACH '{tables}/out.csv'",
+        "DROP VIEW totals",
+        "SET enable_external_access = true",
+        "FROM read_text('{outside}')",
+    ],
+)
+def test_typed_sql_cannot_write_or_leave_the_store(built, tmp_path, query):
+    tables = str(built.tables_folder).replace("'", "''")
+    with Store(built).snapshot() as db, pytest.raises(FootvalError):
+        db.query(query.format(tables=tables, outside=tmp_path / "prices.csv"))
+    assert not (built.tables_folder / "out.csv").exists()
+
+
+def test_sql_prints_each_format_and_keeps_text_from_running(built, footval):
+    query = "SELECT as_of, -amount AS amount, '=1+1' AS text, '[red]' AS mark FROM totals"
+    ran = footval("sql", query, "--home", built.path, "--format", "csv")
+    assert ran.stdout == "as_of,amount,text,mark\n2021-01-01,-1.0,'=1+1,[red]\n"
+    ran = footval("sql", query, "--home", built.path, "--format", "json")
+    assert json.loads(ran.stdout) == [{"as_of": "2021-01-01", "amount": -1, "text": "=1+1", "mark": "[red]"}]
+    assert "[red]" in footval("sql", query, "--home", built.path).stdout
+    assert "model_scores" in footval("sql", "show tables", "--home", built.path).stdout
+
+
+@pytest.mark.parametrize("command", [["build"], ["status"], ["demo"], ["up"], ["sql", "select 1"], ["add", __file__]])
+def test_a_home_from_a_newer_format_is_refused_untouched(built, footval, command):
+    (built.path / "footval.json").write_text(json.dumps({"format": FORMAT_VERSION + 1}))
+    before = {path: path.stat().st_mtime_ns for path in built.path.rglob("*")}
+    ran = footval(*command, "--home", built.path)
+    assert ran.exit_code == 1 and "Upgrade footval" in ran.stderr
+    assert {path: path.stat().st_mtime_ns for path in built.path.rglob("*")} == before
