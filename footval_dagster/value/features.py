@@ -1,0 +1,172 @@
+"""Everything known of each active player on a date, as one table."""
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.evaluation.splits import fold_of
+from footval_dagster.tables import value_features as declared
+from footval_dagster.tables.seasons import season_known_in
+from footval_dagster.value.form import form_features, weighted_spells
+from footval_dagster.value.history import YEAR, Valuations, value_history
+from footval_dagster.value.market import STALE_DAYS, contracts, market_values
+from footval_dagster.value.matches import Matches
+from footval_dagster.value.records import Records
+from footval_dagster.value.surroundings import Surroundings
+
+FACTOR_OF = declared.FEATURES
+_SQUAD_NAMES = {
+    "team_value": "squad_value",
+    "team_trend": "squad_trend",
+    "league_value": "squad_league_value",
+    "league_trend": "squad_league_trend",
+}
+
+
+def build_features(records: Records, season: int, as_of: pd.Timestamp) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Rows of `value_features` and of `fold_surroundings`, from records that hold nothing later than `as_of`."""
+    valuations, matches = Valuations(records.valuations), Matches(records, as_of)
+    spells = weighted_spells(records.wyscout, season, as_of)
+    playing = _latest_spells(spells[spells["window"] == 0])
+    market = market_values(valuations, records.export_market, as_of)
+    valued = market.index.intersection(valuations.rows["player_id"].unique())
+    rows = _people(records.players, _latest_spells(spells), valued.union(playing.index), as_of)
+    rows = _with_transfermarkt(rows, valuations, matches, as_of).join(market)
+    rows = rows.join([form_features(spells, season, as_of), contracts(records, as_of)])
+    rows = _with_clubs(rows, playing, records).join(matches.club_record(), on="club_id", rsuffix="_of_club")
+    rows = _with_club_results(rows)
+
+    places = _places(spells, matches)
+    log_values, trends = np.log(rows["market_value_eur"]), _trends(rows)
+    rows = rows.join(_surroundings(places, log_values, trends))
+    fold = fold_of(rows.index, declared.FOLDS)
+    hidden = [
+        _surroundings(places, log_values[fold != k], trends[fold != k]).assign(hidden_fold=k)
+        for k in range(declared.FOLDS)
+    ]
+    rows = _with_evidence(rows, matches).assign(established=_established(rows.index, records))
+    dated = {"season": season, "as_of": as_of}
+    folds = pd.concat(hidden).rename_axis("player_id").reset_index()
+    return rows.reset_index().assign(**dated), folds[folds["player_id"].isin(rows.index)].assign(**dated)
+
+
+def transfermarkt_features(records: Records, as_of: pd.Timestamp) -> pd.DataFrame:
+    """The features that need no Wyscout, for the players valued on any date."""
+    valuations = Valuations(records.valuations)
+    valued = market_values(valuations, records.export_market.iloc[:0], as_of).index
+    rows = _people(records.players, _latest_spells(records.wyscout.iloc[:0]), valued, as_of)
+    rows = _with_transfermarkt(rows, valuations, Matches(records, as_of), as_of)
+    return rows.reset_index().assign(season=season_known_in(as_of.date()), as_of=as_of)
+
+
+def features_at(
+    asked: pd.DataFrame, players: pd.DataFrame, valuations: pd.DataFrame, stored: pd.DataFrame
+) -> pd.DataFrame:
+    """Features for any (player_id, date) rows, on the index of `asked`; `stored` holds rows of `value_features`.
+
+    Value history is exact to the day. The playing record is that of his last season that had ended by then.
+    Team-mates' and opponents' values are those of the last stored date, as later ones were not yet known.
+    """
+    history = value_history(asked, Valuations(valuations))
+    person = _person_features(players.set_index("player_id").reindex(asked["player_id"]).set_axis(asked.index), asked["date"])
+
+    def last_before(known: str, columns: list[str]) -> pd.DataFrame:
+        past = stored[["player_id", known, *columns]].dropna(subset=known).sort_values(known, kind="stable")
+        days = asked["date"].astype(past[known].dtype).to_numpy()
+        wanted = pd.DataFrame({"player_id": asked["player_id"].to_numpy(dtype="int64"), known: days}).sort_values(known)
+        found = pd.merge_asof(wanted, past, on=known, by="player_id", tolerance=pd.Timedelta(days=450))
+        return found[columns].set_axis(wanted.index).sort_index().set_axis(asked.index)
+
+    played = last_before("played_until", [*declared.MATCHES, *declared.FORM])
+    surroundings = last_before("as_of", [*declared.SURROUNDINGS])
+    return pd.concat([person, history, played, surroundings], axis=1)
+
+
+def _latest_spells(spells: pd.DataFrame) -> pd.DataFrame:
+    """By player: his main spell in his latest season. Spells come sorted by season and minutes."""
+    return spells.drop_duplicates("player_id", keep="last").set_index("player_id")
+
+
+def _people(players: pd.DataFrame, scouted: pd.DataFrame, ids: pd.Index, as_of: pd.Timestamp) -> pd.DataFrame:
+    columns = ["name", "birth_date", "position", "height_cm", "foot"]
+    ids = ids.sort_values().rename("player_id")
+    people = players.set_index("player_id")[columns].reindex(ids).fillna(scouted[columns].reindex(ids))
+    people["name"] = people["name"].fillna("Player " + ids.to_series().astype(str))
+    return people[["name", "position"]].join(_person_features(people, as_of))
+
+
+def _person_features(people: pd.DataFrame, day: pd.Timestamp | pd.Series) -> pd.DataFrame:
+    features = {
+        "age": (day - people["birth_date"]).dt.days / YEAR,
+        "position_rank": people["position"].map(declared.POSITION_RANK),
+        "height_cm": people["height_cm"],
+        "left_footed": people["foot"].map({"left": 1.0, "both": 0.5, "right": 0.0}),
+    }
+    return pd.DataFrame(features).astype(float)
+
+
+def _with_transfermarkt(
+    rows: pd.DataFrame, valuations: Valuations, matches: Matches, as_of: pd.Timestamp
+) -> pd.DataFrame:
+    history = value_history(pd.DataFrame({"player_id": rows.index, "date": as_of}, index=rows.index), valuations)
+    rows = rows.join([history.where(history["days_since_valued"] <= STALE_DAYS), matches.player_record()])
+    rows = rows.join(matches.clubs().astype({"club_id": "Int64"})).join(matches.club_record(), on="club_id")
+    squad = Surroundings(matches.spells()).features(rows["log_value"], _trends(rows))
+    rows = rows.join(squad[list(_SQUAD_NAMES)].rename(columns=_SQUAD_NAMES))
+    return rows.assign(above_squad=rows["log_value"] - rows["squad_value"])
+
+
+def _trends(rows: pd.DataFrame) -> pd.Series:
+    return rows["change_1y"].where(rows["days_since_valued"] < 365)
+
+
+def _with_clubs(rows: pd.DataFrame, playing: pd.DataFrame, records: Records) -> pd.DataFrame:
+    """Wyscout's club where it has one, as it covers more leagues and may be newer; else that of his last match."""
+    columns = ["club", "club_id", "league", "league_id"]
+    listed = rows[["club_id", "league_id"]].assign(
+        club=rows["club_id"].map(_club_names(records.clubs)),
+        league=rows["league_id"].map(records.competitions.set_index("competition_id")["name"]),
+    )
+    scouted = playing.rename(columns={"team": "club"})[columns]
+    clubs = pd.concat([scouted, listed.drop(scouted.index)[columns]])
+    return rows.drop(columns=["club_id", "league_id"]).join(clubs)
+
+
+def _club_names(clubs: pd.DataFrame) -> pd.Series:
+    return clubs["common_name"].fillna(clubs["name"]).set_axis(clubs["club_id"])
+
+
+def _with_club_results(rows: pd.DataFrame) -> pd.DataFrame:
+    """Give the results of his Wyscout club to a player whom no Transfermarkt match places."""
+    columns = [name for name in rows.columns if name.endswith("_of_club")]
+    found = rows[columns].rename(columns=lambda name: name.removesuffix("_of_club"))
+    return rows.fillna(found).drop(columns=columns)
+
+
+def _places(spells: pd.DataFrame, matches: Matches) -> list[Surroundings]:
+    return [Surroundings(spells), Surroundings(matches.spells())]
+
+
+def _surroundings(places: list[Surroundings], log_values: pd.Series, trends: pd.Series) -> pd.DataFrame:
+    scouted, listed = (place.features(log_values, trends) for place in places)
+    return scouted.combine_first(listed)
+
+
+def _with_evidence(rows: pd.DataFrame, matches: Matches) -> pd.DataFrame:
+    scouted, source = rows["season_minutes"].notna(), rows["value_source"].fillna("none")
+    kinds = [source == "none", source == "export", scouted]
+    last_match = pd.Series(matches.until, index=rows.index).where(rows[list(declared.MATCHES)].notna().any(axis=1))
+    return rows.assign(
+        value_source=source,
+        evidence=np.select(kinds, ["performance", "export", "full"], "market"),
+        minutes=rows["minutes"].where(scouted, rows["match_minutes"]),
+        minutes_before=rows["minutes_before"].fillna(rows["match_minutes_before"].mask(scouted)),
+        played_until=pd.concat([rows["played_until"], last_match], axis=1).max(axis=1),
+    )
+
+
+def _established(ids: pd.Index, records: Records) -> np.ndarray:
+    """Transfermarkt's files list a player once he joins a covered league. Until then, his being there is hindsight."""
+    covered = records.games.loc[records.games["competition_type"] == "domestic_league", "competition_id"].unique()
+    scouted = records.wyscout.loc[records.wyscout["league_id"].isin(covered), "player_id"]
+    sighted = records.sightings.loc[records.sightings["evidence"] != "transfer", "player_id"]
+    return ids.isin(scouted) | ids.isin(sighted) | ids.isin(records.availability["player_id"].unique())

@@ -1,0 +1,85 @@
+"""A player's valuations up to a date, as features."""
+
+import numpy as np
+import pandas as pd
+
+YEAR = 365.25
+_DAYS_PER_PLAYER = 1 << 20
+
+
+def day_numbers(dates: pd.Series) -> np.ndarray:
+    return dates.to_numpy().astype("datetime64[D]").astype(np.int64)
+
+
+class Valuations:
+    """All valuations, sorted for looking up the latest one on or before any day."""
+
+    def __init__(self, valuations: pd.DataFrame) -> None:
+        keys = valuations["player_id"].to_numpy() * _DAYS_PER_PLAYER + day_numbers(valuations["date"])
+        order = np.argsort(keys, kind="stable")
+        self._keys = keys[order]
+        self.rows = valuations[["player_id", "date", "market_value_eur"]].iloc[order].reset_index(drop=True)
+        self.rows = self.rows.assign(day=day_numbers(self.rows["date"]), log_value=np.log(self.rows["market_value_eur"]))
+
+    def latest(self, player_ids: pd.Series, days: np.ndarray) -> np.ndarray:
+        """Positions in `rows`; -1 where he had no valuation yet."""
+        ids = player_ids.to_numpy(dtype=np.int64)
+        found = np.searchsorted(self._keys, ids * _DAYS_PER_PLAYER + days, side="right") - 1
+        return np.where(pick(self.rows["player_id"], found) == ids, found, -1)
+
+
+def pick(column: pd.Series, positions: np.ndarray) -> np.ndarray:
+    """A column's values as floats; null at position -1."""
+    return np.append(column.to_numpy(dtype=float), np.nan)[positions]
+
+
+def value_history(asked: pd.DataFrame, valuations: Valuations) -> pd.DataFrame:
+    """The `HISTORY` features for each (player_id, date), on the index of `asked`."""
+    rows = _with_running_totals(valuations.rows)
+    today = day_numbers(asked["date"])
+    now, half_year, year, two_years, three_years = (
+        valuations.latest(asked["player_id"], today - days) for days in (0, 183, 365, 730, 1096)
+    )
+    value = pick(rows["log_value"], now)
+    features = {
+        "log_value": value,
+        "days_since_valued": today - pick(rows["day"], now),
+        "last_change": pick(rows["change"], now),
+        "change_6m": value - pick(rows["log_value"], half_year),
+        "change_1y": value - pick(rows["log_value"], year),
+        "change_2y": value - pick(rows["log_value"], two_years),
+        "change_3y": value - pick(rows["log_value"], three_years),
+        "below_peak": pick(rows["peak"], now) - value,
+        "years_since_peak": (today - pick(rows["peak_day"], now)) / YEAR,
+        "days_since_change": today - pick(rows["change_day"], now),
+        "valuations_1y": pick(rows["count"], now) - np.nan_to_num(pick(rows["count"], year)),
+        "years_valued": (today - pick(rows["first_day"], now)) / YEAR,
+        "rise_since_first": value - pick(rows["first_value"], now),
+        "batch_value": pick(rows["batch_value"], now),
+        "batch_change": pick(rows["batch_change"], now),
+        "batch_size": pick(rows["batch_size"], now),
+        "batch_value_1y": pick(rows["batch_value"], now) - pick(rows["batch_value"], year),
+        "above_batch": value - pick(rows["batch_value"], now),
+    }
+    return pd.DataFrame(features, index=asked.index)
+
+
+def _with_running_totals(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each valuation with what was known of the player's history, and of that day's batch, when it was made."""
+    first = rows["player_id"] != rows["player_id"].shift()
+    change = rows["log_value"].diff().mask(first)
+    peak = rows.groupby("player_id")["log_value"].cummax()
+    batches = rows.assign(change=change).groupby("day")
+    # A player's first row meets each condition below, so no fill runs on from the player before.
+    return rows.assign(
+        change=change,
+        peak=peak,
+        peak_day=rows["day"].where(rows["log_value"] == peak).ffill(),
+        change_day=rows["day"].where(change != 0).ffill(),
+        first_day=rows["day"].where(first).ffill(),
+        first_value=rows["log_value"].where(first).ffill(),
+        count=rows.groupby("player_id").cumcount() + 1,
+        batch_value=batches["log_value"].transform("mean"),
+        batch_change=batches["change"].transform("mean"),
+        batch_size=batches["log_value"].transform("size"),
+    )

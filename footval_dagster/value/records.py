@@ -1,0 +1,42 @@
+"""The source tables that features are made from."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import pandas as pd
+
+from footval_dagster.tables import transfermarkt as tm
+from footval_dagster.tables.wyscout import WYSCOUT_MARKET, WYSCOUT_SEASONS
+
+
+@dataclass(frozen=True)
+class Records:
+    """Transfers are absent on purpose: the files hold them only for players who lasted, so having any is hindsight."""
+
+    players: pd.DataFrame = field(default_factory=tm.TM_PLAYERS.empty)
+    valuations: pd.DataFrame = field(default_factory=tm.TM_VALUATIONS.empty)
+    games: pd.DataFrame = field(default_factory=tm.TM_GAMES.empty)
+    appearances: pd.DataFrame = field(default_factory=tm.TM_APPEARANCES.empty)
+    availability: pd.DataFrame = field(default_factory=tm.TM_AVAILABILITY.empty)
+    sightings: pd.DataFrame = field(default_factory=tm.TM_SIGHTINGS.empty)
+    clubs: pd.DataFrame = field(default_factory=tm.TM_CLUBS.empty)
+    competitions: pd.DataFrame = field(default_factory=tm.TM_COMPETITIONS.empty)
+    downloads: pd.DataFrame = field(default_factory=tm.TM_PROFILES.empty)
+    wyscout: pd.DataFrame = field(default_factory=WYSCOUT_SEASONS.empty)
+    export_market: pd.DataFrame = field(default_factory=WYSCOUT_MARKET.empty)
+
+    def years_earlier(self, as_of: pd.Timestamp, years: int) -> Self:
+        """The valuations and matches of some years before `as_of`, the matches lagging as far behind as they do now."""
+        shift = pd.DateOffset(years=years)
+        last_match = self.games["date"].max() - shift if len(self.games) else as_of
+
+        def until(rows: pd.DataFrame, day: pd.Timestamp) -> pd.DataFrame:
+            return rows[rows["date"] <= day]
+
+        return replace(
+            self,
+            valuations=until(self.valuations, as_of - shift),
+            games=until(self.games, last_match),
+            appearances=until(self.appearances, last_match),
+            availability=until(self.availability, last_match),
+        )
