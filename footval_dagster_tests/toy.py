@@ -2,12 +2,14 @@
 
 import pandas as pd
 
+from footval_dagster.building import build
 from footval_dagster.errors import BadInput
 from footval_dagster.evaluation.plots import Plot
 from footval_dagster.pipeline.graph import Graph
 from footval_dagster.settings import Section
 from footval_dagster.sources.source import Source
 from footval_dagster.steps.step import Result, step
+from footval_dagster.store.home import Home
 from footval_dagster.store.reader import Store
 from footval_dagster.tables.seasons import seasons_known_in
 from footval_dagster.tables.shared import AS_OF, SEASON
@@ -76,3 +78,7 @@ def amounts(home, table):
         }:
             return None
         return {str(row["as_of"]): row["amount"] for row in db.rows(f"FROM {table}")}
+
+
+def build_toy(path):
+    build(Home(path), graph=GRAPH)

@@ -1,6 +1,7 @@
 """The Dagster instance that a home keeps, so that runs from the command line show in the UI."""
 
 import os
+import shutil
 import socket
 
 import dagster as dg
@@ -14,7 +15,7 @@ POSTGRES_VARIABLE = "FOOTVAL_POSTGRES_URL"
 _PROCESS_TAG = ".dagster/footval_process"
 
 
-def prepare_dagster_home(home: Home) -> None:
+def _write_config(home: Home) -> None:
     config: dict[str, object] = {
         "telemetry": {"enabled": False},
         "nux": {"enabled": False},
@@ -28,8 +29,17 @@ def prepare_dagster_home(home: Home) -> None:
 def open_instance(home: Home) -> dg.DagsterInstance:
     # Two processes that create the databases together would trip over each other.
     with home.lock("dagster"):
-        prepare_dagster_home(home)
-        return dg.DagsterInstance.from_config(str(home.dagster_folder))
+        ready = home.dagster_folder / "ready"
+        if not ready.exists():
+            # Databases whose creation was cut short would never open again.
+            for databases in ("history", "schedules"):
+                shutil.rmtree(home.dagster_folder / databases, ignore_errors=True)
+        _write_config(home)
+        instance = dg.DagsterInstance.from_config(str(home.dagster_folder))
+        # Each storage makes its database on first use.
+        _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
+        ready.touch()
+    return instance
 
 
 def process_tag() -> dict[str, str]:

@@ -1,6 +1,7 @@
 """One Dagster run, from the command line or from Python."""
 
 import dagster as dg
+from sqlalchemy.exc import DBAPIError
 
 from footval_dagster.defs.assemble import make_definitions
 from footval_dagster.defs.assets import keys_of
@@ -9,6 +10,7 @@ from footval_dagster.defs.executors import on_cluster
 from footval_dagster.defs.instance import close_abandoned_runs, open_instance, process_tag
 from footval_dagster.defs.partitions import range_tags
 from footval_dagster.defs.resources import Workshop
+from footval_dagster.errors import FootvalError
 from footval_dagster.pipeline.planner import Planner, SeasonRange
 from footval_dagster.steps.step import Step
 
@@ -18,6 +20,15 @@ _BAD_ENDS = (dg.DagsterEventType.RUN_FAILURE, dg.DagsterEventType.RUN_CANCELED)
 
 def launch(planner: Planner, steps: list[Step], seasons: SeasonRange) -> list[str]:
     """Run the steps, and return what went wrong."""
+    try:
+        return _failures(planner, _execute(planner, steps, seasons))
+    except DBAPIError as error:
+        raise FootvalError(
+            f"Dagster can't record the run: {error.orig}. Is the disk full? The earlier tables still serve."
+        ) from error
+
+
+def _execute(planner: Planner, steps: list[Step], seasons: SeasonRange) -> list[dg.DagsterEvent]:
     home = planner.home
     tags = range_tags(seasons, all_stale=planner.seasons is None) | process_tag()
     with open_instance(home) as instance:
@@ -32,7 +43,7 @@ def launch(planner: Planner, steps: list[Step], seasons: SeasonRange) -> list[st
                 events = job.execute_in_process(
                     _QUIET, instance, asset_selection=keys_of(steps), tags=tags, raise_on_error=False
                 ).all_events
-    return _failures(planner, list(events))
+    return list(events)
 
 
 def _failures(planner: Planner, events: list[dg.DagsterEvent]) -> list[str]:
