@@ -12,10 +12,11 @@ from rapidfuzz.process import cdist
 
 from footval_dagster.tables.spelling import fold
 
-_FILLER = frozenset(
+_FILLER_WORDS = (
     "fc cf afc sc ac as ss ssc us cd ud sd rc rcd fk sk sv bk if gd cs kv krc kaa rsc ogc vfl vfb tsg fsv bsc club "
-    "clube football futbol futebol calcio fussball de del da la le of the and sad spa kulubu associazione".split()
+    "clube football futbol futebol calcio fussball de del da la le of the and sad spa kulubu associazione"
 )
+_FILLER = frozenset(_FILLER_WORDS.split())
 _SHORT_FORMS = {
     "utd": "united",
     "man": "manchester",

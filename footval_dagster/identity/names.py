@@ -14,11 +14,16 @@ from footval_dagster.tables.spelling import fold
 
 __all__ = ["NameAgreement", "Words", "compare_names", "fold", "split_names"]
 
-_PARTICLES = ("de", "da", "do", "dos", "das", "di", "del", "la", "le", "van", "von", "der", "den", "el", "al", "jr")
+_PARTICLES = {"de", "da", "do", "dos", "das", "di", "del", "la", "le", "van", "von", "der", "den", "el", "al", "jr"}
 _MAX_WORDS = 12
 
 # Spellings that providers swap, mostly in transliteration: Đurić and Djuric, Sørensen and Soerensen, Yuriy and Jurij.
 _SAME_SOUND = (
+    # A word must still begin as its initial does.
+    ("\nkh", "\nk"),
+    ("\nph", "\np"),
+    ("\nou", "\no"),
+    ("\nx", "\ns"),
     ("dj", "d"),
     ("kh", "h"),
     ("g", "h"),
@@ -37,11 +42,11 @@ _DOUBLED = re.compile(r"([a-z])\1+")
 
 # Familiar forms that spelling does not give away.
 _FAMILIAR = (
-    "joseph joe joey, thomas tom tommy, william will bill billy, robert bob bobby, james jim jimmy jamie, michael mike, "
-    "anthony antonio tony toni, edward ted eddie, andrew andy, charles charlie, oliver ollie, richard ricky, "
-    "mohamed mohammed muhammed mo momo, konstantinos kostas, anastasios tasos, athanasios thanasis sakis, "
-    "ioannis giannis, georgios giorgos, emmanouil manolis, efstathios stathis, eleftherios lefteris, "
-    "evangelos vangelis, francisco chico paco kiko, ignacio nacho, jose pepe ze, enrique quique kike, jesus chus suso"
+    "joseph joe joey, thomas tom tommy, william will bill billy, robert bob bobby, james jim jimmy jamie, "
+    "michael mike, anthony antonio tony toni, edward ted eddie, andrew andy, charles charlie, oliver ollie, "
+    "richard ricky, mohamed mohammed muhammed mo momo, konstantinos kostas, anastasios tasos, "
+    "athanasios thanasis, ioannis giannis, georgios giorgos, emmanouil manolis, efstathios stathis, "
+    "eleftherios lefteris, evangelos vangelis, francisco chico paco kiko, ignacio nacho, enrique quique kike"
 )
 
 _CLOSE_SPELLING = 75
@@ -109,10 +114,10 @@ def _sounds(written: Sequence[str], counts: np.ndarray) -> list[str]:
     text = "\n".join(written)
     text = text.translate({ord(letter): anyascii(letter).replace("\n", "") for letter in set(text) - {"\n"}})
     plain = _mend(re.sub(r"[^a-z0-9?\n]", "", text.lower()).split("\n"), counts)
-    text = "\n".join("" if word in _PARTICLES else word for word in plain)
+    text = "".join("\n" if word in _PARTICLES else f"\n{word}" for word in plain)
     for spelling, sound in _SAME_SOUND:
         text = text.replace(spelling, sound)
-    return _DOUBLED.sub(r"\1", text).split("\n")
+    return _DOUBLED.sub(r"\1", text).split("\n")[1:]
 
 
 def split_names(names: pd.Series, full_names: pd.Series) -> Words:
