@@ -1,0 +1,136 @@
+"""A file's bytes as text or JSON, within the limits."""
+
+import codecs
+import gzip
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from footval_dagster import limits
+from footval_dagster.errors import BadInput
+from footval_dagster.sources.source import InputFile
+
+Format = Literal["text", "json", "workbook", "parquet"]
+
+HEAD_BYTES = 2**16
+_BEST_GZIP_RATIO = 1032
+_MAGIC: dict[bytes, Format] = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
+_NOT_BRACKET_OR_QUOTE = bytes(set(range(256)) - set(b'[]{}"'))
+
+
+def as_file(file: InputFile | Path) -> InputFile:
+    """A file outside the inbox, such as a typed squad, is read by its path."""
+    return InputFile(file, file.name) if isinstance(file, Path) else file
+
+
+@contextmanager
+def open_bytes(file: InputFile) -> Iterator[BufferedIOBase]:
+    """The content, unpacked if it is gzipped."""
+    try:
+        if file.path.stat().st_size > limits.MAX_FILE_BYTES:
+            raise BadInput(file.name, f"is larger than the limit of {limits.MAX_FILE_BYTES:,} bytes")
+        with file.path.open("rb") as stream:
+            yield gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise BadInput(file.name, "is cut off or damaged; download or save it again") from error
+    except OSError as error:
+        raise BadInput(file.name, f"can't be read: {error.strerror}") from error
+
+
+def refuse_unpacked_size(file: InputFile, size: int) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise BadInput(file.name, f"unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes")
+
+
+def read_bytes(file: InputFile) -> bytes:
+    with open_bytes(file) as stream:
+        if (
+            isinstance(stream, gzip.GzipFile)
+            and file.path.stat().st_size * _BEST_GZIP_RATIO > limits.MAX_UNPACKED_BYTES
+        ):
+            # Seeking measures the content without holding it in memory.
+            refuse_unpacked_size(file, stream.seek(limits.MAX_UNPACKED_BYTES + 1))
+            stream.seek(0)
+        return stream.read()
+
+
+def head(file: InputFile) -> bytes:
+    with open_bytes(file) as stream:
+        return stream.read(HEAD_BYTES)
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or what Excel saves: UTF-16 with its mark, or Windows-1252. A letter cut in half at the end is dropped."""
+    encoding = "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+    try:
+        return codecs.getincrementaldecoder(encoding)().decode(data)
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def format_of(file: InputFile) -> Format:
+    """Told from the content, never the name."""
+    if "format" not in file.memo:
+        start = head(file)
+        file.memo["format"] = _MAGIC.get(start[:4]) or _text_format(file, decode(start[:2048]).lstrip())
+    return file.memo["format"]
+
+
+def _text_format(file: InputFile, start: str) -> Format:
+    if not start:
+        raise BadInput(file.name, "is empty")
+    if "\0" in start:
+        raise BadInput(file.name, "holds null bytes, so it is damaged or not text")
+    if start.startswith("<"):
+        raise BadInput(file.name, "is a web page or other markup, not data; the download may have failed")
+    opens_list = start[0] == "[" and not start[1:].lstrip()[:1].isalpha()
+    return "json" if start[0] == "{" or opens_list else "text"
+
+
+def read_text(file: InputFile | Path) -> str:
+    file = as_file(file)
+    if format_of(file) in _MAGIC.values():
+        raise BadInput(file.name, "is not a text file")
+    text = decode(read_bytes(file))
+    if "\0" in text:
+        raise BadInput(file.name, "holds null bytes, so it is damaged", text.count("\n", 0, text.index("\0")) + 1)
+    return text
+
+
+def read_json(file: InputFile | Path) -> Any:
+    file = as_file(file)
+    if "json" not in file.memo:
+        text = read_text(file)
+        if _nesting(text.encode()) > limits.MAX_JSON_DEPTH:
+            raise BadInput(file.name, f"is nested deeper than the limit of {limits.MAX_JSON_DEPTH} levels")
+        try:
+            file.memo["json"] = json.loads(text)
+        except ValueError as error:
+            raise BadInput(file.name, f"is cut off or not valid JSON: {error}") from error
+    return file.memo["json"]
+
+
+def peek_json(file: InputFile) -> Any:
+    """The parsed content, or None for anything but whole JSON."""
+    if file.memo.get("broken_json"):
+        return None
+    try:
+        return read_json(file) if format_of(file) == "json" else None
+    except BadInput:
+        file.memo["broken_json"] = True
+        return None
+
+
+def _nesting(data: bytes) -> int:
+    """The deepest level of brackets outside strings, found without parsing."""
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = unescaped.translate(None, _NOT_BRACKET_OR_QUOTE).replace(b'""', b"")
+    brackets = np.frombuffer(b"".join(marks.split(b'"')[::2]), dtype=np.uint8)
+    steps = np.where(np.isin(brackets, list(b"[{")), np.int8(1), np.int8(-1))
+    return int(steps.cumsum(dtype=np.int32).max(initial=0))

@@ -1,0 +1,167 @@
+"""Finding a file's header row, under any title rows and in any sheet, from one look at its top."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from anyascii import anyascii
+from python_calamine import CalamineError, CalamineWorkbook
+
+from footval_dagster import limits
+from footval_dagster.errors import BadInput
+from footval_dagster.sources.reading import content
+from footval_dagster.sources.source import InputFile
+
+Aliases = Mapping[str, Sequence[str]]
+
+_TOP_ROWS = 20
+_SEPARATORS = ",;\t|"
+# Signs such as %, +, < and / tell columns apart, so they stay.
+_IGNORED_IN_HEADERS = re.compile(r"[\s_:,\"]+|(?<=[a-z])-(?=[a-z])")
+
+
+@dataclass(frozen=True)
+class Header:
+    """A row that may be the header."""
+
+    cells: Sequence[str]
+    row: int = 0
+    tab: int = 0
+    separator: str = ","
+
+    def renamed(self, file: InputFile) -> list[str]:
+        """The cells, with the user's own names replaced by the ones that they are mapped to."""
+        own = {fold_header(name): known for name, known in file.headers.items()}
+        return [own.get(fold_header(cell), cell.strip()) for cell in self.cells]
+
+
+@lru_cache(maxsize=2**14)
+def fold_header(name: str) -> str:
+    """A header or label without its letter case, accents and spacing."""
+    return _IGNORED_IN_HEADERS.sub("", anyascii(name).lower())
+
+
+def has_columns(file: InputFile, *names: str, at_least: int | None = None, aliases: Aliases | None = None) -> bool:
+    """Whether one row near the top has all these names, or `at_least` of them. False for an unreadable file."""
+    if why_unreadable(file):
+        return False
+    wanted = len(names) if at_least is None else at_least
+    return any(_matches(folded, names, aliases or {}) >= wanted for _, folded in _candidates(file))
+
+
+def why_unreadable(file: InputFile) -> str | None:
+    """Why no source could recognise the file, where that is the file's fault."""
+    if "unreadable" not in file.memo:
+        try:
+            _candidates(file)
+            file.memo["unreadable"] = None
+        except BadInput as error:
+            file.memo["unreadable"] = error.cause
+    return file.memo["unreadable"]
+
+
+def find_header(file: InputFile, expect: Sequence[str], aliases: Aliases) -> Header:
+    """The first row with the most expected names; with none, the first that is about as wide as the widest."""
+    candidates = _candidates(file)
+    if not candidates:
+        raise BadInput(file.name, "holds no table")
+    header, folded = max(candidates, key=lambda candidate: _matches(candidate[1], expect, aliases))
+    if _matches(folded, expect, aliases):
+        return header
+    widest = max(len(folded) for _, folded in candidates)
+    return next(header for header, folded in candidates if len(folded) > 0.6 * widest)
+
+
+def _matches(folded: frozenset[str], names: Iterable[str], aliases: Aliases) -> int:
+    return sum(any(fold_header(spelling) in folded for spelling in (name, *aliases.get(name, ()))) for name in names)
+
+
+def _candidates(file: InputFile) -> list[tuple[Header, frozenset[str]]]:
+    if "headers" not in file.memo:
+        headers = [header for header in _top_rows(file) if header.row == 0 or _is_wordy(header.cells)]
+        folded = [frozenset(map(fold_header, header.renamed(file))) - {""} for header in headers]
+        file.memo["headers"] = [(header, names) for header, names in zip(headers, folded, strict=True) if names]
+    return file.memo["headers"]
+
+
+def _is_wordy(cells: Sequence[str]) -> bool:
+    return 2 * sum(cell[:1].isdigit() for cell in cells) <= len(cells)
+
+
+def _top_rows(file: InputFile) -> list[Header]:
+    match content.format_of(file):
+        case "parquet":
+            return [Header(open_parquet(file).schema_arrow.names)]
+        case "json":
+            return [Header(list({key: None for record in json_records(file)[:_TOP_ROWS] for key in record}))]
+        case "workbook":
+            return [
+                Header([str(cell) for cell in cells], row, tab)
+                for tab, rows in enumerate(workbook_tabs(file))
+                for row, cells in enumerate(rows[:_TOP_ROWS])
+            ]
+    text = content.decode(content.head(file))
+    splits = {separator: _split(text, separator) for separator in _SEPARATORS if separator in text or separator == ","}
+    separator = max(splits, key=lambda separator: _regularity(splits[separator]))
+    return [Header(cells, row, separator=separator) for row, cells in enumerate(splits[separator])]
+
+
+def _split(text: str, separator: str) -> list[list[str]]:
+    return list(
+        islice(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True), _TOP_ROWS)
+    )
+
+
+def _regularity(rows: list[list[str]]) -> tuple[int, int]:
+    """How many rows share a width, then that width. csv.Sniffer is misled by decimal commas and title rows."""
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def refuse_rows(file: InputFile, rows: int) -> None:
+    if rows > limits.MAX_ROWS:
+        raise BadInput(file.name, f"has more rows than the limit of {limits.MAX_ROWS:,}")
+
+
+def json_records(file: InputFile) -> list[dict[str, Any]]:
+    """The rows of a JSON list of objects; none for any other JSON."""
+    parsed = content.read_json(file)
+    return parsed if isinstance(parsed, list) and all(isinstance(record, dict) for record in parsed) else []
+
+
+def open_parquet(file: InputFile) -> pq.ParquetFile:
+    try:
+        parquet = pq.ParquetFile(pa.BufferReader(content.read_bytes(file)))
+    except (pa.ArrowException, OSError) as error:
+        raise BadInput(file.name, "is a cut-off or damaged Parquet file") from error
+    metadata = parquet.metadata
+    refuse_rows(file, metadata.num_rows)
+    sizes = (metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
+    content.refuse_unpacked_size(file, sum(sizes))
+    return parquet
+
+
+def workbook_tabs(file: InputFile) -> list[list[list[Any]]]:
+    if "tabs" not in file.memo:
+        data = io.BytesIO(content.read_bytes(file))
+        try:
+            if zipfile.is_zipfile(data):
+                content.refuse_unpacked_size(file, sum(part.file_size for part in zipfile.ZipFile(data).infolist()))
+            data.seek(0)
+            book = CalamineWorkbook.from_filelike(data)
+            tabs = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        except (CalamineError, zipfile.BadZipFile) as error:
+            raise BadInput(file.name, "is cut off, locked with a password, or not a workbook") from error
+        if sum((tab.total_height + 1) * (tab.total_width + 1) for tab in tabs) > limits.MAX_WORKBOOK_CELLS:
+            raise BadInput(file.name, f"spans more cells than the limit of {limits.MAX_WORKBOOK_CELLS:,}")
+        file.memo["tabs"] = [tab.to_python(skip_empty_area=False) for tab in tabs]
+    return file.memo["tabs"]

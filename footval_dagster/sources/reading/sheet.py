@@ -1,0 +1,217 @@
+"""A file's cells, read column by column as the type that a source asks for."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from footval_dagster.errors import BadInput
+from footval_dagster.sources.reading import dates, numbers
+from footval_dagster.sources.reading.headers import Aliases, fold_header
+from footval_dagster.sources.reading.seasons import parse_season
+from footval_dagster.sources.source import InputFile
+
+_YES = ("true", "t", "yes", "y", "1", "1.0", "x", "si", "sim", "ja", "oui", "wahr", "verdadero", "verdadeiro")
+_NO = ("false", "f", "no", "n", "0", "0.0", "nao", "nein", "non", "falsch", "falso")
+_BOOLEANS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+_SAMPLED_ROWS = 200
+_LARGEST_EXACT = 2**53
+
+
+class Sheet:
+    """Columns are found by name, ignoring letter case, accents and spacing.
+
+    Every reader returns a series indexed from 0. An absent column is all null; with `required`, an absent column or
+    a blank cell is refused. A cell that can't be read is always refused, with its row.
+    """
+
+    def __init__(self, file: InputFile, cells: pa.Table, rows: np.ndarray, aliases: Aliases) -> None:
+        self.file, self.cells, self.rows, self._aliases = file, cells, rows, aliases
+        self.columns: list[str] = cells.column_names
+        self._exact = {name: position for position, name in enumerate(self.columns)}
+        self._folded = {fold_header(name): position for name, position in reversed(self._exact.items())}
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def where(self, keep: Any) -> Sheet:
+        """Only the rows marked true, which keep their numbers in messages."""
+        keep = _mask(keep)
+        return Sheet(self.file, self.cells.filter(keep), self.rows[keep], self._aliases)
+
+    def has(self, name: str) -> bool:
+        return self._position(name) is not None
+
+    def require(self, *names: str) -> None:
+        if absent := [repr(name) for name in names if not self.has(name)]:
+            fix = "if it has another name there, map that under [headers] in settings.toml"
+            raise BadInput(self.file.name, f"has no column {' or '.join(absent)}; {fix}")
+
+    def require_filled(self, *names: str) -> None:
+        """Refuse a file in which any of these columns is absent or mostly blank, as after a failed export."""
+        self.require(*names)
+        for name in names:
+            if (blanks := self._column(name).null_count) > len(self) / 2:
+                raise BadInput(self.file.name, f"{name!r} is blank in {blanks:,} of {len(self):,} rows")
+
+    def refuse(self, wrong: Any, cause: str) -> None:
+        """Raise for the first row marked true, if any."""
+        if (rows := self.rows[_mask(wrong)]).size:
+            others = f" (and in {len(rows) - 1:,} more)" if len(rows) > 1 else ""
+            raise BadInput(self.file.name, cause + others, int(rows[0]))
+
+    def text(self, name: str, required: bool = False) -> pd.Series:
+        return self.parsed(name, _tidy_text, "str", required)
+
+    def number(self, name: str, required: bool = False) -> pd.Series:
+        return self._amounts(name, numbers.parse_number, required)
+
+    def numbers(self, names: Sequence[str]) -> pd.DataFrame:
+        """Many columns at once, which is much faster than one by one."""
+        chunks = [chunk for name in names for chunk in self._column(name).chunks]
+        block = self._plain_numbers(pa.chunked_array(chunks, pa.string()).combine_chunks())
+        if block is None:
+            return pd.DataFrame({name: self.number(name) for name in names})
+        return pd.DataFrame(block.reshape(len(names), len(self)).T, columns=list(names))
+
+    def integer(self, name: str, required: bool = False) -> pd.Series:
+        """int64 if required, else Int64."""
+        values = self._amounts(name, lambda text, mark: numbers.parse_number(text, mark, whole=True), required)
+        plain = values.to_numpy()
+        self.refuse((plain % 1 > 0) | (abs(plain) >= _LARGEST_EXACT), f"{name!r} must be a whole number of a sane size")
+        return values.astype("int64" if required else "Int64")
+
+    def money(self, name: str, required: bool = False) -> pd.Series:
+        return self._amounts(name, numbers.parse_money, required)
+
+    def currency(self, name: str, required: bool = False) -> pd.Series:
+        """The ISO code that each cell's sign or code names, whether it stands alone or beside an amount."""
+        return self.parsed(name, numbers.parse_currency, "str", required)
+
+    def date(self, name: str, day_first: bool | None = None, required: bool = False) -> pd.Series:
+        """The day as written, without its time."""
+        return self._moments(name, day_first, required, lambda moment: moment).dt.normalize()
+
+    def moment(self, name: str, day_first: bool | None = None, required: bool = False) -> pd.Series:
+        """The day and time, in UTC where the cell names a zone."""
+        return self._moments(name, day_first, required, lambda at: at.astimezone(UTC) if at.tzinfo else at)
+
+    def season(self, name: str, required: bool = False) -> pd.Series:
+        return self.parsed(name, parse_season, "Int64", required).astype("int64" if required else "Int64")
+
+    def boolean(self, name: str, required: bool = False) -> pd.Series:
+        values = self.parsed(name, _chooser(_BOOLEANS, "yes or no"), "boolean", required)
+        return values.astype(bool) if required else values
+
+    def choice(self, name: str, choices: Mapping[str, Any], required: bool = False, strict: bool = True) -> pd.Series:
+        """Each spelling's value, matched like a header. Any other is refused, or null if not `strict`."""
+        dtype = "str" if all(isinstance(value, str | None) for value in choices.values()) else None
+        return self.parsed(name, _chooser(choices, f"one of {', '.join(choices)}" if strict else None), dtype, required)
+
+    def parsed(self, name: str, parse: Callable[[str], Any], dtype: Any = None, required: bool = False) -> pd.Series:
+        """Apply a parser to each distinct cell. Its ValueError, worded to follow the cell, is reported with the row."""
+        encoded = self._column(name).combine_chunks().dictionary_encode()
+        texts = encoded.dictionary.to_pylist()
+        codes = encoded.indices.fill_null(len(texts)).to_numpy()
+        values = []
+        for code, text in enumerate(texts):
+            try:
+                values.append(parse(text))
+            except ValueError as error:
+                self.refuse(codes == code, f"{text[:60]!r} in {name!r} {error}")
+        return self._checked(name, pd.Series(pd.Series([*values, None], dtype=dtype).array.take(codes)), required)
+
+    def _position(self, name: str) -> int | None:
+        for spelling in (name, *self._aliases.get(name, ())):
+            if (position := self._exact.get(spelling, self._folded.get(fold_header(spelling)))) is not None:
+                return position
+        return None
+
+    def _column(self, name: str) -> pa.ChunkedArray:
+        position = self._position(name)
+        return pa.chunked_array([pa.nulls(len(self), pa.string())]) if position is None else self.cells.column(position)
+
+    def _distinct(self, name: str) -> list[str]:
+        return self._column(name).unique().drop_null().to_pylist()
+
+    def _checked(self, name: str, values: pd.Series, required: bool) -> pd.Series:
+        if required:
+            self.require(name)
+            self.refuse(values.isna(), f"{name!r} is blank")
+        return values
+
+    @cached_property
+    def _sample(self) -> pa.Array:
+        chunks = [chunk for column in self.cells.slice(0, _SAMPLED_ROWS).columns for chunk in column.chunks]
+        return pa.chunked_array(chunks, pa.string()).combine_chunks().drop_null()
+
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        """What the sheet's top rows show, for a column that can't tell by itself."""
+        if not pc.any(pc.match_substring_regex(self._sample, r"^[^,]*\d,\d[^,]*$|\d\.\d{3}\.\d{3}")).as_py():
+            points = pc.match_substring_regex(self._sample, r"^-?(\d+\.(\d\d?|\d{4,})|0\.\d+)$")
+            if pc.any(points).as_py():
+                return "."
+        return numbers.decimal_mark(self._sample.unique().to_pylist())
+
+    def _plain_numbers(self, cells: pa.Array | pa.ChunkedArray) -> np.ndarray | None:
+        """The cells as floats, if they are written as a program writes them and can mean nothing else."""
+        with suppress(pa.ArrowInvalid):
+            values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+            has_points = pc.any(pc.match_substring(cells, ".")).as_py()
+            if not np.isinf(values).any() and (not has_points or self._decimal_mark == "."):
+                return values.copy()
+        return None
+
+    def _amounts(self, name: str, parse: Callable[[str, str | None], float | None], required: bool) -> pd.Series:
+        if (values := self._plain_numbers(self._column(name))) is not None:
+            return self._checked(name, pd.Series(values, copy=False), required)
+        mark = numbers.decimal_mark(self._distinct(name)) or self._decimal_mark
+        return self.parsed(name, lambda text: parse(text, mark), "float64", required)
+
+    def _moments(
+        self, name: str, day_first: bool | None, required: bool, in_zone: Callable[[datetime], datetime]
+    ) -> pd.Series:
+        with suppress(pa.ArrowInvalid):
+            iso = self._column(name).cast(pa.timestamp("us"))
+            if all(year in dates.YEARS for year in pc.year(iso).unique().drop_null().to_pylist()):
+                return self._checked(name, pd.Series(iso.to_numpy(), copy=True), required)
+        if day_first is None:
+            day_first = dates.shows_day_first(self._distinct(name))
+        if day_first is None:
+            day_first = dates.shows_day_first([*self._distinct(name), *self._sample.unique().to_pylist()])
+
+        def parse(text: str) -> datetime | None:
+            moment = dates.parse_date(text, day_first)
+            return moment and in_zone(moment).replace(tzinfo=None)
+
+        return self.parsed(name, parse, "datetime64[us]", required)
+
+
+def _mask(marks: Any) -> np.ndarray:
+    return marks.to_numpy(dtype=bool, na_value=False) if isinstance(marks, pd.Series) else np.asarray(marks, dtype=bool)
+
+
+def _tidy_text(text: str) -> str | None:
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip(" \t\r\n\ufeff\u200b") or None
+
+
+def _chooser(choices: Mapping[str, Any], expected: str | None) -> Callable[[str], Any]:
+    folded = {fold_header(spelling): value for spelling, value in choices.items()}
+
+    def choose(text: str) -> Any:
+        key = fold_header(text)
+        if expected and key not in folded and key not in numbers.UNKNOWN:
+            raise ValueError(f"is not {expected}")
+        return folded.get(key)
+
+    return choose
