@@ -60,12 +60,10 @@ def entries(home: Home) -> list[Entry]:
         return []
     with home.lock("inbox", shared=True):
         known = read_json(home.cache_folder / "hashes.json", {})
-        hashes = {
-            place: known[place]
-            if known.get(place, [None])[0] == stamp
-            else [stamp, file_digest(home.inbox_folder / place)]
-            for place, stamp in stamps(home).items()
-        }
+        hashes: dict[str, list] = {}
+        for place, stamp in stamps(home).items():
+            stamp_then, content = known.get(place, (None, ""))
+            hashes[place] = [stamp, content if stamp_then == stamp else file_digest(home.inbox_folder / place)]
         if hashes != known:
             write_json(home.cache_folder / "hashes.json", hashes)
         return [_entry(home, place, content) for place, (_, content) in hashes.items()]

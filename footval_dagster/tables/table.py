@@ -83,8 +83,8 @@ class Table:
         import pandera.pandas as pa
 
         def checks(column: Column) -> list[pa.Check]:
-            bounds = [(pa.Check.ge, column.ge), (pa.Check.le, column.le), (pa.Check.isin, column.among)]
-            return [check(bound) for check, bound in bounds if bound is not None]
+            bounds = {"ge": column.ge, "le": column.le, "isin": column.among}
+            return [getattr(pa.Check, check)(bound) for check, bound in bounds.items() if bound is not None]
 
         columns = {c.name: pa.Column(c.dtype, checks(c), nullable=c.null) for c in self.columns}
         return pa.DataFrameSchema(columns, name=self.name, strict=True, unique=list(self.key) or None)
