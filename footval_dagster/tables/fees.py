@@ -17,11 +17,19 @@ FEE_FACTORS = {
 }
 """The columns of `fee_reasons`, in football words."""
 
-FEE_FEATURES = {
-    "year": "market",
-    "log_value": "price_level",
+_FEATURES_BY_FACTOR = {
+    "market": "year day_of_year",
+    "price_level": "log_value peer_premium",
     "age": "age",
+    "role": "position_rank height_cm left_footed",
+    "value_history": """days_since_valued last_change change_6m change_1y change_2y below_peak years_since_peak
+        days_since_change valuations_1y years_valued rise_since_first""",
+    "form": "season_minutes minutes_share season_output minutes_share_before start_share injured_share",
+    "club": "club_premium club_fee_level club_sales seller_goal_difference team_value",
+    "league": """league_premium league_fee_level country_premium league_value batch_value batch_change batch_size
+        above_batch""",
 }
+FEE_FEATURES = {name: factor for factor, names in _FEATURES_BY_FACTOR.items() for name in names.split()}
 """What the model sees, and the factor that each belongs to."""
 
 _WHO = [SEASON, AS_OF, PLAYER_ID]
@@ -36,11 +44,28 @@ PAID_MOVES = Table(
         PLAYER_ID,
         Column("name", "str", "The player's name.", null=True),
         Column("position", "str", "One of the eight position groups.", null=True, among=POSITIONS),
+        Column("country", "str", "His citizenship.", null=True),
+        Column("club_id", "int", "The seller's id."),
+        Column("league_id", "str", "The seller's league, if Transfermarkt's games cover it.", null=True),
         Column("from_club", "str", "The seller.", null=True),
         Column("to_club", "str", "The buyer, whom no model sees.", null=True),
         Column("fee_eur", "float", "The fee.", ge=0),
         Column("market_value_eur", "float", "His market value 30 days before.", ge=0),
         *(Column(name, "float", "A feature of the fee model.", null=True) for name in FEE_FEATURES),
+    ],
+    key=["player_id", "date"],
+    known="date",
+)
+
+FEE_BACKTESTS = Table(
+    "fee_backtests",
+    "Each paid move's fee as estimated by a model fitted before the 1 June that preceded it.",
+    [
+        SEASON,
+        Column("date", "date", "The day of the move."),
+        PLAYER_ID,
+        Column("estimate_eur", "float", "With the seller known.", ge=0),
+        Column("without_seller_eur", "float", "Had his club not been known.", ge=0),
     ],
     key=["player_id", "date"],
     known="date",

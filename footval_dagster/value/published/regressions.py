@@ -1,0 +1,109 @@
+"""The future-value paper's Lasso and random forest, in plain scikit-learn, on any table of features."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import lasso_path
+
+from footval_dagster.evaluation.splits import player_folds
+from footval_dagster.value.published.windows import FOLDS
+
+LEAGUE_VALUE = "log_league_value"
+LAMBDAS = np.geomspace(0.1, 0.0001, 43)
+MOST_DRIVERS = 15
+TREES = 100
+DEPTH = 6
+ROWS_PER_TREE = 5
+
+
+class Normaliser:
+    """(x - mean) / max, with the league's log value only centred. A missing figure becomes the mean."""
+
+    def __init__(self, features: pd.DataFrame) -> None:
+        varying = features.loc[:, features.max() > features.min()]
+        self.columns = list(varying.columns)
+        self._low, self._high, self._mean = (
+            varying.min().to_numpy(),
+            varying.max().to_numpy(),
+            varying.mean().to_numpy(),
+        )
+        self._scale = np.where(varying.columns == LEAGUE_VALUE, 1.0, varying.abs().max())
+
+    def __call__(self, features: pd.DataFrame) -> np.ndarray:
+        # A goal in three minutes of football would otherwise be extrapolated to a fortune.
+        within = np.clip(features[self.columns].to_numpy(dtype=float), self._low, self._high)
+        return np.nan_to_num((within - self._mean) / self._scale)
+
+
+class LassoPath:
+    """The Lasso at each of `LAMBDAS`."""
+
+    def __init__(self, features: pd.DataFrame, log_values: pd.Series) -> None:
+        self._normalise = Normaliser(features)
+        self._intercept = log_values.mean()
+        with warnings.catch_warnings():
+            # Near-identical counts trade weight for ever at the smallest lambdas, without moving the predictions.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            centred = (log_values - self._intercept).to_numpy()
+            _, weights, _ = lasso_path(self._normalise(features), centred, alphas=LAMBDAS, tol=1e-3, max_iter=300)
+        self.coefficients = pd.DataFrame(weights, index=self._normalise.columns, columns=LAMBDAS)
+
+    @property
+    def sparse_lambda(self) -> float:
+        """The smallest lambda before more than 15 features enter."""
+        few = (self.coefficients != 0).sum().cummax() <= MOST_DRIVERS
+        return float(LAMBDAS[max(few.sum() - 1, 0)])
+
+    def predict(self, features: pd.DataFrame) -> pd.DataFrame:
+        """Log values, in a column for each lambda."""
+        log_values = self._normalise(features) @ self.coefficients.to_numpy() + self._intercept
+        return pd.DataFrame(log_values, index=features.index, columns=LAMBDAS)
+
+
+class Forest:
+    """100 trees of depth 6 (fewer below 500 rows), each split choosing among a third of the features."""
+
+    def __init__(self, features: pd.DataFrame, log_values: pd.Series) -> None:
+        self._normalise = Normaliser(features)
+        trees = min(TREES, len(features) // ROWS_PER_TREE + 1)
+        self._forest = RandomForestRegressor(trees, max_depth=DEPTH, max_features=1 / 3, random_state=0)
+        self._forest.fit(self._normalise(features), log_values.to_numpy())
+
+    @property
+    def importances(self) -> pd.Series:
+        return pd.Series(self._forest.feature_importances_, index=self._normalise.columns)
+
+    def predict(self, features: pd.DataFrame) -> pd.Series:
+        return pd.Series(self._forest.predict(self._normalise(features)), index=features.index)
+
+
+def out_of_fold(
+    model: type[LassoPath] | type[Forest], features: pd.DataFrame, log_values: pd.Series, player_ids: pd.Series
+) -> pd.DataFrame | pd.Series:
+    """Each row's prediction by a model, normaliser included, that was fitted on the other four folds."""
+    parts = [
+        model(features[train], log_values[train]).predict(features[test])
+        for train, test in player_folds(player_ids, FOLDS)
+    ]
+    return pd.concat(parts).loc[features.index]
+
+
+@dataclass(frozen=True)
+class TunedLasso:
+    path: LassoPath
+    held_out: pd.DataFrame
+    """Out-of-fold log values, in a column for each lambda."""
+    best_lambda: float
+
+    def predict(self, features: pd.DataFrame) -> pd.Series:
+        return self.path.predict(features)[self.best_lambda]
+
+
+def tune_lasso(features: pd.DataFrame, log_values: pd.Series, player_ids: pd.Series) -> TunedLasso:
+    held_out = out_of_fold(LassoPath, features, log_values, player_ids)
+    errors = held_out.sub(log_values, axis=0).pow(2).mean()
+    return TunedLasso(LassoPath(features, log_values), held_out, float(errors.idxmin()))

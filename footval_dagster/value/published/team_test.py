@@ -1,0 +1,108 @@
+"""The performance-value paper's team test: whose player values best predict next season's points?"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.evaluation.scores import rmse, score_rows
+
+FEWEST_GAMES = 20
+FEWEST_PLAYERS = 11
+FEWEST_TEAMS = 5
+
+PAPER_TEST = "team test, summed"
+
+
+def league_results(games: pd.DataFrame) -> pd.DataFrame:
+    """Each league game twice, once from each side."""
+    league = games[games["competition_type"] == "domestic_league"].dropna(subset=["home_goals", "away_goals"])
+
+    def side(own: str, other: str) -> pd.DataFrame:
+        margin = (league[f"{own}_goals"] - league[f"{other}_goals"]).astype(int)
+        return pd.DataFrame(
+            {
+                "season": league["competition_season"],
+                "date": league["date"],
+                "league_id": league["competition_id"],
+                "club_id": league[f"{own}_club_id"],
+                "opponent_id": league[f"{other}_club_id"],
+                "home": float(own == "home"),
+                "goal_difference": margin,
+                "points": 3 * (margin > 0) + (margin == 0),
+            }
+        )
+
+    return pd.concat([side("home", "away"), side("away", "home")], ignore_index=True)
+
+
+def summed(squads: pd.DataFrame, value: str) -> pd.Series:
+    return squads.groupby("club_id")[value].sum()
+
+
+def by_minutes(squads: pd.DataFrame, value: str) -> pd.Series:
+    """The geometric mean of the values, weighted by the minutes of the season just played."""
+    clubs = squads["club_id"]
+    weighted = (np.log(squads[value]) * squads["minutes"]).groupby(clubs).sum()
+    return np.exp(weighted / squads["minutes"].groupby(clubs).sum())
+
+
+_AGGREGATIONS = {PAPER_TEST: (summed, False), "team test, by minutes": (by_minutes, True)}
+
+
+def _terms(results: pd.DataFrame, ratings: pd.Series, logged: bool) -> np.ndarray:
+    ratio = results["club_id"].map(ratings) / results["opponent_id"].map(ratings)
+    return np.column_stack([np.ones(len(results)), np.log(ratio) if logged else ratio, results["home"]])
+
+
+def points_per_game(ratings: pd.Series, results: pd.DataFrame, season: int, logged: bool = False) -> pd.DataFrame:
+    """Equation 1 (points = a + b x the ratio of ratings + c x home), fitted on `season` and applied to the next."""
+    rated = results[results["club_id"].isin(ratings.index) & results["opponent_id"].isin(ratings.index)]
+    past, coming = rated[rated["season"] == season], rated[rated["season"] == season + 1]
+    if past.empty:
+        coming = past
+    coefficients = np.linalg.lstsq(_terms(past, ratings, logged), past["points"].to_numpy(dtype=float))[0]
+    clubs = coming.assign(expected=_terms(coming, ratings, logged) @ coefficients).groupby("club_id")
+    table = clubs[["points", "expected"]].mean()
+    return table[clubs.size() >= FEWEST_GAMES].assign(season=season)
+
+
+def team_scores(squads: pd.DataFrame, results: pd.DataFrame, variants: Sequence[str]) -> list[dict[str, Any]]:
+    """Scores for each season and for all, from rows with season, club_id, minutes and a value for each variant.
+
+    Every variant rates the same players. Its gain is over the paper's own baseline, summed market values.
+    """
+    squads = squads.dropna(subset=["club_id", "minutes", *variants])
+    squads = squads[squads.groupby(["season", "club_id"])["minutes"].transform("size") >= FEWEST_PLAYERS]
+    if squads.empty:
+        return []
+    tables = pd.concat(
+        points_per_game(rate(rows, variant), results, season, logged).assign(variant=variant, segment=segment)
+        for season, rows in squads.groupby("season")
+        for variant in variants
+        for segment, (rate, logged) in _AGGREGATIONS.items()
+    )
+    scores = []
+    for season, tested in [*tables.groupby("season"), (None, tables)]:
+        groups = dict(list(tested.groupby(["variant", "segment"])))
+        for (variant, segment), teams in groups.items():
+            if len(teams) >= FEWEST_TEAMS:
+                metrics = _accuracy(teams)
+                metrics["gain"] = _gain(metrics, _accuracy(groups["baseline", PAPER_TEST]))
+                scores += score_rows("fair_value", variant, "out_of_time", segment, season, len(teams), metrics)
+    return scores
+
+
+def _accuracy(teams: pd.DataFrame) -> dict[str, float]:
+    return {
+        "pearson": teams["points"].corr(teams["expected"]),
+        "median_error": (teams["points"] - teams["expected"]).abs().median(),
+        "rmse": rmse(teams["points"], teams["expected"]),
+    }
+
+
+def _gain(own: dict[str, float], market: dict[str, float]) -> float:
+    """The mean relative improvement in the three measures."""
+    relative = pd.Series(own) / pd.Series(market) - 1
+    return float(relative["pearson"] - relative["median_error"] - relative["rmse"]) / 3
