@@ -10,6 +10,8 @@ Currency = Annotated[str, StringConstraints(to_upper=True, pattern="^[A-Za-z]{3}
 
 
 class PaySettings(Section):
+    """Exchange rates, and the one figure that the published pay model leaves open."""
+
     section = "pay"
 
     eur_rates: dict[Currency, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = Field(

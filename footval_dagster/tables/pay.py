@@ -1,6 +1,6 @@
 """What players add, what they are paid, and what they should be. Amounts are gross and for a year."""
 
-from footval_dagster.tables.pay_sources import CURRENCY, LEAGUE, LINE, MINUTES, NAME, WAGE
+from footval_dagster.tables.pay_sources import BOX_SCORE_COLUMNS, CURRENCY, LEAGUE, LINE, MINUTES, NAME, WAGE
 from footval_dagster.tables.shared import AS_OF, PLAYER_ID, SEASON
 from footval_dagster.tables.table import Column, Table
 
@@ -28,11 +28,49 @@ GOALS_BASIS = Column(
 )
 COST_PER_GOAL = Column("cost_per_goal_added", "float", "Pay over goals added; null at or below zero goals.", null=True)
 RATE = Column("eur_rate", "float", "Euros to one unit of `currency`; null where no rate is known.", null=True, ge=0)
+SHARE = Column("share", "float", "His share of the season at this club: 1 unless he moved.", ge=0, le=1)
+
+
+def _figure(name: str, doc: str) -> Column:
+    return Column(name, "float", doc, null=True)
 
 
 def _amount(name: str, doc: str) -> Column:
     return Column(name, "float", doc, null=True, ge=0)
 
+
+_PROVIDER_STYLE = Column("provider_style", "str", "DAVIES's group or ASA's position.", null=True, among=STYLES)
+_PARTS = [
+    _figure("attack", "The attacking part of the provider's relative figure."),
+    _figure("passing", "The passing part of ASA's relative figure."),
+]
+_AUTHORS = [
+    _amount("authors_actual_wage", "The wage in the DePo authors' file: USD in MLS, else EUR."),
+    _amount("authors_wage", "The DePo authors' own expected pay: USD in MLS, else EUR."),
+    _amount("authors_value_eur", "The DePo authors' own expected market value."),
+]
+_ELO = _figure("team_elo", "The club's Elo rating at the end of the season.")
+
+PAY_STATISTICS = Table(
+    "pay_statistics",
+    "FBref's, DAVIES's and American Soccer Analysis's season rows, linked.",
+    [
+        Column("source", "str", "The provider's table.", among=("fbref", "davies", "davies_depo", "asa")),
+        LEAGUE,
+        SEASON,
+        PLAYER_ID,
+        Column("club", "str", CLUB.doc, null=True),
+        LINE,
+        MINUTES,
+        GOALS,
+        _figure("above_average", "The provider's relative figure, in goals."),
+        *_PARTS,
+        _PROVIDER_STYLE,
+        _ELO,
+        *_AUTHORS,
+        *BOX_SCORE_COLUMNS,
+    ],
+)
 
 WAGES = Table(
     "wages",
@@ -52,6 +90,7 @@ WAGES = Table(
         RATE,
         Column("source", "str", "Where the wage is from.", among=("payroll", "asa", "mlspa", "fbref")),
         Column("released", "date", "The date of the salary release, where known.", null=True),
+        SHARE,
     ],
     key=["season", "league", "club", "player_id"],
 )
@@ -68,9 +107,49 @@ GOALS_ADDED = Table(
         GOALS_BASIS,
         Column("goals_added_source", "str", "asa, davies, fbref or wyscout.", null=True),
         STYLE,
-        Column("style_source", "str", "fbref or wyscout (clustered by us), or davies.", null=True),
+        Column("style_source", "str", "fbref or wyscout (our clusters), davies (its group) or asa.", null=True),
+        _PROVIDER_STYLE,
+        *_PARTS,
+        _figure("goals", "Goals scored."),
     ],
     key=["season", "league", "player_id"],
+)
+
+PAY_FEATURES = Table(
+    "pay_features",
+    "The rows of `wages`, with what the pay models may know of each. Values are logs of euros.",
+    [
+        *WAGES.columns,
+        MINUTES,
+        GOALS,
+        GOALS_BASIS,
+        STYLE,
+        _PROVIDER_STYLE,
+        *_PARTS,
+        _figure("goals", "Goals scored."),
+        _figure("goals_added_per_90", "Shrunk towards 0 for few minutes."),
+        _figure("above_style", "Goals added beyond the league's players of his style."),
+        *(
+            _figure(f"{name}_{back}", f"`{name}`, {back} season(s) earlier.")
+            for name in ("minutes", "above_style", "attack")
+            for back in (1, 2)
+        ),
+        _figure("new_at_club", "1 if the club's list of last season lacks him."),
+        _figure("new_in_league", "1 if the league's list of last season lacks him."),
+        _figure("age_on_arrival", "His age when the league first listed him."),
+        _figure("log_value", "His market value at the end of the season."),
+        *(_figure(f"log_value_{back}", f"His market value {back} year(s) earlier.") for back in (1, 2, 3)),
+        _figure("log_value_mean", "The mean of those four."),
+        _figure("log_peak", "His highest market value so far."),
+        _figure("log_peak_1", "The same, a year earlier."),
+        _figure("squad_value", "The mean `log_value` of the club's best 16."),
+        _figure("squad_value_1", "The same for `log_value_1`."),
+        _figure("squad_peak", "The same for `log_peak`."),
+        _figure("squad_above_style", "The club's summed `above_style`."),
+        _ELO,
+        _figure("contract_days", "Days left on his contract, where a download dated by then gives them."),
+    ],
+    key=WAGES.key,
 )
 
 FAIR_WAGES = Table(
@@ -94,7 +173,7 @@ FAIR_WAGES = Table(
         CURRENCY,
         RATE,
         Column("wage_source", "str", "payroll, asa, mlspa or fbref.", null=True),
-        Column("share", "float", "His share of the season at this club: 1 unless he moved.", ge=0, le=1),
+        SHARE,
         MINUTES,
         GOALS,
         GOALS_BASIS,
@@ -176,11 +255,10 @@ PUBLISHED_WAGES = Table(
         Column("salary_group", "str", "The article's name for his wage band.", null=True),
         _amount("expected_wage", "From a forest that saw no row of his."),
         _amount("in_sample_wage", "From the forest fitted on all rows, his own too, as the article reports."),
-        _amount("authors_wage", "The authors' own expected pay, where their file has it."),
         _amount("market_value_eur", "His market value after the season."),
         _amount("expected_value_eur", "The article's forest, which saw no row of his."),
         _amount("footval_value_eur", "Our model of the same, which saw no row of his."),
-        _amount("authors_value_eur", "The authors' own expected market value, where their file has it."),
+        *_AUTHORS,
     ],
     key=["season", "league", "club", "player_id"],
 )

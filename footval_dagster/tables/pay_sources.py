@@ -16,12 +16,11 @@ MINUTES = Column("minutes", "float", "Minutes played.", null=True, ge=0)
 WAGE = Column("wage", "float", "Gross pay a year, in `currency`.", null=True, ge=0)
 CURRENCY = Column("currency", "str", "ISO code of the row's amounts.")
 BASE_SALARY = Column("base_salary", "float", "Pay a year without bonuses, in `currency`.", null=True, ge=0)
-FBREF_ID = Column("fbref_id", "str", "The eight characters after /players/ in FBref's address.")
+FBREF_ID = Column("fbref_id", "str", "The eight characters after /players/ in FBref's address.", null=True)
 ASA_ID = Column("asa_id", "str", "American Soccer Analysis's player id.")
 
 BOX_SCORE = {
     "goals": "Goals.",
-    "assists": "Assists.",
     "shots": "Shots.",
     "xg": "Expected goals.",
     "xa": "Expected assists.",
@@ -33,12 +32,10 @@ BOX_SCORE = {
     "passes": "Passes tried.",
     "long_passes": "Long passes tried.",
     "progressive_passes": "Passes towards goal.",
-    "box_passes": "Passes into the penalty area.",
     "interceptions": "Interceptions.",
     "tackles": "Tackles.",
     "shots_blocked": "Shots blocked.",
     "aerial_duels": "Aerial duels.",
-    "goals_prevented": "Goalkeepers: expected goals of the shots faced, less goals conceded.",
 }
 BOX_SCORE_COLUMNS = [Column(name, "float", doc, null=True) for name, doc in BOX_SCORE.items()]
 
@@ -55,16 +52,15 @@ FBREF_SEASONS = Table(
         LINE,
         Column("birth_year", "int", "Year of birth.", null=True),
         MINUTES,
-        Column("team_points_per_game", "float", "The club's points in the games that he played.", null=True),
         *BOX_SCORE_COLUMNS,
     ],
-    key=["season", "fbref_id", "team"],
+    key=["season", "team", "name", "fbref_id"],
 )
 
 FBREF_LINKS = Table(
     "fbref_links",
     "The Transfermarkt page that the FBref files give for each FBref page. A page given to two players is left out.",
-    [FBREF_ID, Column("player_id", "int", "Transfermarkt's id.")],
+    [Column("fbref_id", "str", FBREF_ID.doc), Column("player_id", "int", "Transfermarkt's id.")],
     key=["fbref_id"],
 )
 
@@ -75,7 +71,7 @@ FBREF_WAGES = Table(
         LEAGUE,
         SEASON,
         TEAM,
-        Column("fbref_id", "str", FBREF_ID.doc, null=True),
+        FBREF_ID,
         NAME,
         COUNTRY,
         LINE,
@@ -155,7 +151,6 @@ ASA_SALARIES = Table(
         CURRENCY,
     ],
     key=["season", "asa_id", "released"],
-    clock="released",
 )
 
 MLSPA_SALARIES = Table(

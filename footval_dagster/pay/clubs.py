@@ -1,0 +1,90 @@
+"""One name for each club across the pay sources, and its Transfermarkt id. Shared players outweigh spellings."""
+
+import pandas as pd
+
+from footval_dagster.identity.clubs import link_clubs
+from footval_dagster.identity.corrections import named_decisions
+from footval_dagster.pay.listings import KINDS
+from footval_dagster.tables.spelling import fold
+
+_SHARED_SQUAD = 0.25
+_MIN_VOTES = 2
+_NAME_ALONE = 0.8
+
+
+def name_clubs(rows: pd.DataFrame) -> pd.DataFrame:
+    """`league` and `club` for each row. The first source to list a club names it, and a payroll takes its league."""
+    rows = rows.dropna(subset="team")
+    rows = rows[["kind", "league", "season", "team"]].assign(club=rows["team"], who=_short_names(rows["name"]))
+    named = rows.iloc[:0]
+    for kind in [*list(KINDS)[:-1], "wyscout", "payroll"]:
+        listed = rows[rows["kind"] == kind]
+        if kind == "wyscout":
+            elsewhere = ~listed["league"].isin(named["league"])
+            listed, others = listed[~elsewhere], listed[elsewhere]
+        for _, league in listed.groupby("league"):
+            named = pd.concat([named, _name_league(league, named, anywhere=kind == "payroll")])
+        if kind == "wyscout":
+            named = pd.concat([named, others])
+    return named[["league", "club"]]
+
+
+def _name_league(rows: pd.DataFrame, named: pd.DataFrame, anywhere: bool) -> pd.DataFrame:
+    known = named if anywhere else named[named["league"] == rows["league"].iloc[0]]
+    # Guides spell a club anew from year to year, so each of their seasons is matched to the ones before.
+    by_season = anywhere or rows["kind"].iloc[0] == "mlspa"
+    done = []
+    for part in _seasons_outwards(rows, known) if by_season else [rows]:
+        done.append(_match(part, known, anywhere))
+        known = pd.concat([known, done[-1]])
+    return pd.concat(done)
+
+
+def _seasons_outwards(rows: pd.DataFrame, known: pd.DataFrame) -> list[pd.DataFrame]:
+    covered = known["season"].unique().tolist()
+    parts = dict(list(rows.groupby("season")))
+    return [parts[s] for s in sorted(parts, key=lambda season: min((abs(season - c) for c in covered), default=0))]
+
+
+def _match(rows: pd.DataFrame, known: pd.DataFrame, anywhere: bool) -> pd.DataFrame:
+    known = known[["who", "season", "league", "club"]]
+    near = pd.concat([rows.assign(season=rows["season"] + gap) for gap in (0, -1, 1)])[["team", "who", "season"]]
+    shared = near.merge(known).drop_duplicates(["team", "who", "league", "club"])
+    votes = shared.groupby(["team", "league", "club"]).size().rename("votes").reset_index()
+    squads = votes["team"].map(rows.groupby("team")["who"].nunique())
+    # Against a source of fewer seasons, only those seasons' players can be shared.
+    overlapping = votes["team"].map(near[near["season"].isin(known["season"])].groupby("team")["who"].nunique())
+    votes = votes[votes["votes"] >= (_SHARED_SQUAD * overlapping.clip(upper=squads)).clip(lower=_MIN_VOTES, upper=12)]
+    best = votes.sort_values(["votes", "league", "club"]).drop_duplicates("team", keep="last").set_index("team")
+
+    club, league = rows["team"].map(best["club"]).astype("str"), rows["team"].map(best["league"]).astype("str")
+    if not anywhere:
+        names = pd.DataFrame({"club_id": known["club"].unique(), "name": known["club"].unique()})
+        by_name = link_clubs(rows.loc[club.isna(), "team"].unique(), names, least=_NAME_ALONE)
+        club = club.fillna(rows["team"].map(by_name).astype("str"))
+    return rows.assign(club=club.fillna(rows["team"]), league=league.fillna(rows["league"]))
+
+
+def _short_names(names: pd.Series) -> pd.Series:
+    """Initial and last word, on which David Raya and D. Raya agree."""
+    words = {name: fold(name).split() or [name] for name in names.unique()}
+    return names.map({name: f"{parts[0][0]} {parts[-1]}" for name, parts in words.items()})
+
+
+def club_ids(rows: pd.DataFrame, seen: pd.DataFrame, clubs: pd.DataFrame, corrections: pd.DataFrame) -> pd.Series:
+    """Each linked row's Transfermarkt club, from where its players were `seen` (player_id, season, club_id)."""
+    spellings = clubs.melt("club_id", ["name", "short_name", "common_name"], value_name="spelling")
+    spellings = spellings.rename(columns={"spelling": "name"})
+    shared = rows[["league", "club", "season", "player_id"]].merge(seen.dropna()).drop(columns="season")
+    ids = pd.Series(pd.NA, index=rows.index, dtype="Int64")
+    for league, votes in shared.drop_duplicates().groupby("league"):
+        counts = votes.groupby(["club", "club_id"]).size()
+        counts = counts[(counts >= _MIN_VOTES) & (counts >= counts.groupby("club").transform("max") / 2)]
+        candidates = spellings[spellings["club_id"].isin(counts.index.get_level_values("club_id"))]
+        names = rows.loc[rows["league"] == league, "club"]
+        ids[names.index] = names.map(link_clubs(names.unique(), candidates, counts.to_dict())).astype("Int64")
+    for source, teams in rows.dropna(subset="team").groupby("source")["team"]:
+        for team, club_id in named_decisions(corrections, str(source), "team", "club_id").items():
+            meant = rows.loc[teams.index[teams.map(fold) == team], "club"]
+            ids[rows["club"].isin(meant)] = club_id
+    return ids

@@ -1,0 +1,62 @@
+"""A season's `fair_wages`: both estimates with their ranges, in each player's own currency."""
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.evaluation.ranges import MIN_ERRORS, range_offsets
+from footval_dagster.pay.club_wage import club_log_wages
+from footval_dagster.pay.fair_wage import fair_log_wages
+from footval_dagster.pay.spending import cost_per_goal_added
+from footval_dagster.tables.pay_sources import MLS
+
+WAGE_BANDS = ("lowest quarter", "second quarter", "third quarter", "top quarter")
+
+
+def in_markets(rows: pd.DataFrame) -> pd.DataFrame:
+    """Adds `market`, the currency in which a wage is compared with others, and `log_wage` in it.
+
+    MLS has its own rules and stays apart. A currency with no rate is a market of its own.
+    """
+    in_euros = rows["eur_rate"].notna() & (rows["league"] != MLS)
+    rate = rows["eur_rate"].where(in_euros, 1.0)
+    market = rows["currency"].mask(in_euros, "EUR")
+    return rows.assign(market=market, to_market=rate, log_wage=np.log((rows["wage"] * rate).where(rows["wage"] > 0)))
+
+
+def wage_band(estimates: pd.Series) -> pd.Series:
+    """The quarter of the estimates in which each lies."""
+    return (np.ceil(4 * estimates.rank(pct=True)) - 1).map(dict(enumerate(WAGE_BANDS)))
+
+
+def estimate_wages(features: pd.DataFrame, season: int) -> pd.DataFrame:
+    """Estimates for the rows of `season` that can have one. `features` holds the earlier seasons too."""
+    rows = in_markets(features[features["season"] <= season])
+    markets = [_estimate_market(market, season) for _, market in rows.groupby("market")]
+    estimated = pd.concat(markets)
+    # A mover's output in a league is split between its clubs as his minutes were.
+    part = estimated["share"] / estimated.groupby(["league", "player_id"])["share"].transform("sum")
+    estimated[["minutes", "goals_added"]] = estimated[["minutes", "goals_added"]].mul(part.fillna(0), axis=0)
+    cost = cost_per_goal_added(estimated["wage"] * estimated["share"], estimated["goals_added"])
+    estimated = estimated.assign(cost_per_goal_added=cost, wage_source=estimated["source"])
+    return estimated.dropna(subset=["fair_wage", "club_wage", "cost_per_goal_added"], how="all")
+
+
+def _estimate_market(market: pd.DataFrame, season: int) -> pd.DataFrame:
+    rows = market[market["season"] == season].assign(fair=fair_log_wages(market, season), own=np.nan)
+    for _, squad in rows.groupby(["league", "club"]):
+        rows.loc[squad.index, "own"] = club_log_wages(squad)
+    for estimate, names in (("fair", ["fair_wage", "low", "high"]), ("own", ["club_wage", "club_low", "club_high"])):
+        logs = _with_range(rows, rows[estimate])
+        rows[names] = np.exp(logs).div(rows["to_market"], axis=0)
+    return rows
+
+
+def _with_range(rows: pd.DataFrame, estimates: pd.Series) -> pd.DataFrame:
+    """Estimate, low and high, from the season's own out-of-sample errors. With too few errors, no estimate."""
+    ranged = pd.DataFrame(np.nan, index=rows.index, columns=["estimate", "low", "high"])
+    errors = (rows["log_wage"] - estimates).dropna()
+    if len(errors) >= MIN_ERRORS:
+        bands = pd.DataFrame({"league": rows["league"], "band": wage_band(estimates), "played": rows["minutes"] > 250})
+        low, high = range_offsets(errors, bands.loc[errors.index], bands)
+        ranged = ranged.assign(estimate=estimates, low=estimates + low, high=estimates + high)
+    return ranged

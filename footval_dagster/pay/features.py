@@ -1,0 +1,101 @@
+"""What is known of a paid player's season. No column here is made from anyone's wage."""
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.tables.pay_sources import MLS
+
+SQUAD = ["league", "club"]
+_SQUAD_SIZE = 16
+_VALUE_KEEPS = pd.Timedelta(days=730)
+_OUTPUT = ["minutes", "goals_added", "above_style", "attack", "passing", "goals"]
+
+
+def describe_season(
+    season: int, as_of: pd.Timestamp, wages: pd.DataFrame, output: pd.DataFrame, valuations: pd.DataFrame
+) -> pd.DataFrame:
+    """The season's rows of `wages`, with features. `wages` and `output` (goals added) hold earlier seasons too."""
+    output = output.assign(above_style=_above_style(output))
+    rows = wages[wages["season"] == season]
+    columns = ["league", "player_id", *_OUTPUT, "goals_added_basis", "style", "provider_style"]
+    rows = rows.merge(output.loc[output["season"] == season, columns], how="left")
+    rows["goals_added_per_90"] = 90 * rows["goals_added"] / (rows["minutes"] + 270)
+    rows["line"] = rows["line"].mask(rows["style"] == "Goalkeeper", "GK")
+
+    for back in (1, 2):
+        earlier = output[output["season"] == season - back].groupby("player_id")[_OUTPUT].sum(min_count=1)
+        for name in ("minutes", "above_style", "attack"):
+            rows[f"{name}_{back}"] = rows["player_id"].map(earlier[name])
+    rows = rows.join(_career(rows, wages[wages["season"] < season], season))
+
+    # MLS ends half a year before `as_of`, and a value set after that may reflect the next season.
+    ends = pd.Series(as_of, index=rows.index).mask(rows["league"] == MLS, min(as_of, pd.Timestamp(season, 12, 31)))
+    rows = rows.join(_values(rows["player_id"], ends, valuations))
+
+    squads = rows.groupby(SQUAD)
+    for name, of in (("squad_value", "log_value"), ("squad_value_1", "log_value_1"), ("squad_peak", "log_peak")):
+        best = rows[of].where(squads[of].rank(ascending=False, method="first") <= _SQUAD_SIZE)
+        rows[name] = best.groupby([rows[key] for key in SQUAD]).transform("mean")
+    rows["squad_above_style"] = squads["above_style"].transform("sum", min_count=1)
+    return rows
+
+
+def team_elo(rows: pd.DataFrame, ratings: pd.DataFrame, statistics: pd.DataFrame) -> pd.Series:
+    """The club's last rating of the season: ours from results where there are any, else the one in DAVIES's file."""
+    if len(ratings):
+        return rows["club_id"].map(ratings.sort_values("date").groupby("club_id")["elo"].last()).astype(float)
+    return rows[SQUAD].join(statistics.groupby(SQUAD)["team_elo"].median(), on=SQUAD)["team_elo"]
+
+
+def contract_days(rows: pd.DataFrame, profiles: pd.DataFrame, as_of: pd.Timestamp) -> pd.Series:
+    """Only from a download of the last year: an undated or later one shows contracts that were not yet signed."""
+    known = profiles[profiles["downloaded"].between(as_of - pd.DateOffset(years=1), as_of)]
+    until = known.sort_values("downloaded").groupby("player_id")["contract_until"].last()
+    days = (until - as_of).dt.days
+    return rows["player_id"].map(days[days >= 0])
+
+
+def _above_style(output: pd.DataFrame) -> pd.Series:
+    """Goals added beyond what the league's players of his style add in as many minutes."""
+    measured = output.dropna(subset="goals_added")
+    peers = measured.groupby(["season", "league", "style"], dropna=False)[["goals_added", "minutes"]].transform("sum")
+    return measured["goals_added"] - measured["minutes"] * peers["goals_added"] / peers["minutes"].replace(0, np.nan)
+
+
+def _career(rows: pd.DataFrame, earlier: pd.DataFrame, season: int) -> pd.DataFrame:
+    """Whether he is new to the club and the league; null where last season's list is not loaded."""
+    last = earlier[earlier["season"] == season - 1]
+
+    def listed(keys: list[str]) -> pd.Series:
+        return pd.Series(pd.MultiIndex.from_frame(rows[keys]).isin(pd.MultiIndex.from_frame(last[keys])), rows.index)
+
+    first_seen = rows[["league", "player_id"]].merge(
+        earlier.groupby(["league", "player_id"], as_index=False)["season"].min(), how="left"
+    )["season"]
+    first_seen = first_seen.fillna(season).astype(float)
+    from_the_start = first_seen == rows["league"].map(earlier.groupby("league")["season"].min())
+    return pd.DataFrame(
+        {
+            "new_at_club": (~listed([*SQUAD, "player_id"])).astype(float).where(listed(SQUAD)),
+            "new_in_league": (~listed(["league", "player_id"])).astype(float).where(listed(["league"])),
+            "age_on_arrival": (rows["age"] - (season - first_seen)).where(listed(["league"]) & ~from_the_start),
+        }
+    )
+
+
+def _values(player_ids: pd.Series, ends: pd.Series, valuations: pd.DataFrame) -> pd.DataFrame:
+    """Market values at the season's end and the three before: a wage was agreed on one of those."""
+    history = valuations[valuations["player_id"].isin(player_ids)].sort_values("date", kind="stable")
+    history = history.assign(log_value=np.log(history["market_value_eur"]))
+    history["log_peak"] = history.groupby("player_id")["log_value"].cummax()
+    found = pd.DataFrame(index=player_ids.index)
+    for back in range(4):
+        days = (ends - pd.DateOffset(years=back)).astype(history["date"].dtype)
+        asked = pd.DataFrame({"player_id": player_ids, "day": days}).sort_values("day", kind="stable")
+        then = pd.merge_asof(asked, history, left_on="day", right_on="date", by="player_id").set_axis(asked.index)
+        suffix = f"_{back}" if back else ""
+        found[f"log_value{suffix}"] = then["log_value"].where(then["day"] - then["date"] <= _VALUE_KEEPS)
+        if back < 2:
+            found[f"log_peak{suffix}"] = then["log_peak"]
+    found["log_value_mean"] = found.filter(like="log_value").mean(axis=1)
+    return found

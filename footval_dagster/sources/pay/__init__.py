@@ -1,0 +1,1 @@
+"""Wages, goals added and box scores: one module per provider."""
