@@ -98,7 +98,8 @@ TM_WINDOWS = Table(
     "Each covered club's ins and outs by window, for all players. A move between two covered clubs is here twice.",
     [
         _PLAYER,
-        Column("date", "date", "When the window is taken to be over: 30 September or the end of February."),
+        Column("date", "date", "When the window is surely over: 31 October or 31 March."),
+        Column("opened", "date", "When it opens: 1 June or 1 January. Evidence for a fee should end before this."),
         _SEASON,
         _COMPETITION_SEASON,
         Column("window", "str", "Which window.", among=("summer", "winter")),

@@ -1,0 +1,1 @@
+"""Transfermarkt's public tables, in every layout that they circulate in."""

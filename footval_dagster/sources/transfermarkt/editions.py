@@ -1,0 +1,36 @@
+"""The one rule that merges several downloads, whatever the order in which they were added."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+Parts = Mapping[str, pd.DataFrame]
+
+
+def with_edition(part: pd.DataFrame) -> pd.DataFrame:
+    """Number the files from oldest to newest: by download date or, with none, by how far their own dates reach."""
+    files = part.groupby("file_id", observed=True)[["downloaded", "reaches"]].first()
+    files = files.assign(age=files["downloaded"].fillna(files["reaches"]), id=files.index.astype(str))
+    ordered = files.sort_values(["age", "reaches", "id"], na_position="first").index
+    editions = pd.Series(range(len(ordered)), index=ordered.astype(str))
+    return part.drop(columns=["file", "file_id", "reaches"]).assign(edition=part["file_id"].map(editions).astype(int))
+
+
+def best_first(rows: pd.DataFrame, prefer: Sequence[str] = ()) -> pd.DataFrame:
+    """Highest in `prefer`, then from the newest file, then the fullest, then the highest in its own columns."""
+    order = dict.fromkeys([*prefer, "edition", "filled", *rows.columns])
+    ranked = rows.assign(filled=rows.notna().sum(axis="columns")).sort_values(list(order), ascending=False)
+    return ranked.drop(columns="filled")
+
+
+def one_per(rows: pd.DataFrame, key: Sequence[str], prefer: Sequence[str] = ()) -> pd.DataFrame:
+    """The best row for each key."""
+    repeated = rows.duplicated(list(key), keep=False)
+    if repeated.any():
+        rows = pd.concat([rows[~repeated], best_first(rows[repeated], prefer).drop_duplicates(list(key))])
+    return rows.reset_index(drop=True)
+
+
+def first_known(frames: Sequence[pd.DataFrame], key: str) -> pd.DataFrame:
+    """For each key and column, the first value that is not null, going through the frames in order."""
+    return pd.concat(frames).groupby(key, as_index=False).first()

@@ -1,0 +1,97 @@
+"""Which Transfermarkt table a file is, told from its header."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from footval_dagster.sources.reading import Sheet, has_columns
+from footval_dagster.sources.reading.headers import find_header
+from footval_dagster.sources.source import InputFile
+from footval_dagster.sources.transfermarkt import columns
+
+
+@dataclass(frozen=True)
+class Layout:
+    part: str
+    read: Callable[[Sheet], pd.DataFrame] | None
+    """None for a table that only repeats what the others say."""
+    own: str
+    """Columns that mark a file as Transfermarkt's."""
+    common: str
+    """Columns that other providers' files may have too."""
+
+    @property
+    def names(self) -> list[str]:
+        return f"{self.own} {self.common}".split()
+
+
+_PLAYER_NAMES = Layout("player_names", columns.player_names, "", "player_id player_name position")
+LAYOUTS = (
+    Layout(
+        "valuations",
+        columns.valuations,
+        "market_value_in_eur player_club_domestic_competition_id",
+        "player_id date current_club_id",
+    ),
+    Layout(
+        "players",
+        columns.players,
+        "sub_position height_in_cm contract_expiration_date player_code country_of_citizenship",
+        "player_id name date_of_birth last_season current_club_id market_value_in_eur",
+    ),
+    Layout(
+        "transfers",
+        columns.transfers,
+        "from_club_id to_club_id",
+        "player_id transfer_date transfer_fee fee_type fee_eur market_value_in_eur",
+    ),
+    Layout("windows", columns.windows, "dealing_club dealing_country", "player_id window movement is_loan"),
+    Layout("squads", columns.squads, "player_market_value_euro player_dob", "player_url season_start_year squad"),
+    Layout("clubs", columns.clubs, "domestic_competition_id club_code", "club_id name last_season"),
+    Layout("club_details", columns.club_details, "club_slug club_division", "club_id club_name country_name"),
+    Layout("club_names", columns.club_names, "scraped_at", "club_id club league season"),
+    Layout("academies", columns.academies, "parent_team_id child_team_id", "parent_team_name child_team_name"),
+    Layout("competitions", columns.competitions, "competition_code domestic_league_code", "competition_id name type"),
+    Layout(
+        "games",
+        columns.games,
+        "home_club_id away_club_id home_club_goals away_club_goals",
+        "game_id competition_id season date round",
+    ),
+    Layout(
+        "appearances",
+        columns.appearances,
+        "appearance_id player_club_id",
+        "game_id player_id date competition_id minutes_played",
+    ),
+    Layout("lineups", columns.lineups, "game_lineups_id team_captain", "game_id player_id club_id type position"),
+    Layout(
+        "events",
+        columns.events,
+        "game_event_id player_in_id player_assist_id",
+        "game_id minute type club_id player_id",
+    ),
+    Layout("club_games", None, "own_manager_name hosting", "game_id club_id opponent_id"),
+    Layout("countries", None, "total_players", "country_id country_name confederation"),
+    Layout("national_teams", None, "national_team_id", "country_id country_name confederation"),
+)
+_AVAILABILITY = Layout("availability", columns.availability, "", "competition_id season club_id player_id round status")
+_ENOUGH = 3
+
+
+def layout_of(file: InputFile) -> Layout | None:
+    marked = [
+        layout
+        for layout in LAYOUTS
+        if has_columns(file, *layout.own.split(), at_least=1) and has_columns(file, *layout.names, at_least=_ENOUGH)
+    ]
+    if marked:
+        return max(marked, key=lambda layout: sum(has_columns(file, name) for name in layout.names))
+    # These two have no column of their own, so they must match more closely.
+    if has_columns(file, *_AVAILABILITY.names, at_least=len(_AVAILABILITY.names) - 1):
+        return _AVAILABILITY
+    names = _PLAYER_NAMES.names
+    if has_columns(file, *names) and sum(map(bool, find_header(file, names, {}).cells)) == len(names):
+        return _PLAYER_NAMES
+    return None

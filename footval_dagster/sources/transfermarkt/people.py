@@ -1,0 +1,38 @@
+"""Players, their profiles as of each download, and their values."""
+
+import pandas as pd
+
+from footval_dagster.sources.transfermarkt.editions import Parts, best_first, first_known, one_per
+from footval_dagster.sources.transfermarkt.vocabulary import POSITION_GROUPS
+from footval_dagster.tables.seasons import seasons_known_in
+from footval_dagster.tables.transfermarkt import TM_PLAYERS
+
+_BEST_SOURCE_FIRST = ("players", "squads", "player_names", "lineups", "appearances")
+
+
+def players(parts: Parts) -> pd.DataFrame:
+    """Each fact from the best file that has it."""
+    frames = [TM_PLAYERS.empty()]
+    for part in (parts[name] for name in _BEST_SOURCE_FIRST if name in parts):
+        facts = part.filter([*TM_PLAYERS.names, "edition"]).drop(columns="position", errors="ignore").drop_duplicates()
+        if "height_cm" in facts:
+            facts["height_cm"] = facts["height_cm"].where(facts["height_cm"].between(100, 250))
+        frames.append(best_first(facts))
+    people = first_known(frames, "player_id").dropna(subset="name")
+    name = people["name"].mask(people["name"].str.islower(), people["name"].str.title())
+    return people.assign(name=name, position=people["sub_position"].map(POSITION_GROUPS))
+
+
+def profiles(listed: pd.DataFrame) -> pd.DataFrame:
+    """A row per player and download date. An undated row stays only if no newer file lists him."""
+    newest = listed.groupby("player_id")["edition"].transform("max")
+    rows = listed[listed["downloaded"].notna() | (listed["edition"] == newest)]
+    rows = one_per(
+        rows.assign(valued=rows["market_value_eur"].notna()), ["player_id", "downloaded"], prefer=["edition", "valued"]
+    )
+    return rows.sort_values(["player_id", "downloaded"])
+
+
+def valuations(listed: pd.DataFrame) -> pd.DataFrame:
+    rows = one_per(listed.dropna(subset="market_value_eur"), ["player_id", "date"])
+    return rows.assign(season=seasons_known_in(rows["date"]))

@@ -1,0 +1,95 @@
+"""Transfermarkt as a source: each file is read alone, then all are merged into the tm_ tables."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from footval_dagster.errors import BadInput
+from footval_dagster.sources.reading import read_sheet
+from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.transfermarkt import clubs, matches, moves, people, whereabouts
+from footval_dagster.sources.transfermarkt.editions import Parts, one_per, with_edition
+from footval_dagster.sources.transfermarkt.layouts import layout_of
+from footval_dagster.tables import transfermarkt as tm
+from footval_dagster.tables.table import Table
+
+TABLES = [table for table in vars(tm).values() if isinstance(table, Table)]
+
+
+def read(file: InputFile) -> Parts:
+    layout = layout_of(file)
+    if layout is None:
+        raise BadInput(file.name, "is not one of Transfermarkt's tables")
+    if layout.read is None:
+        return {}
+    rows = layout.read(read_sheet(file, layout.names)).reset_index(drop=True)
+    return {layout.part: rows.assign(reaches=pd.Series(_reach(layout.part, rows), rows.index, "datetime64[us]"))}
+
+
+def _reach(part: str, rows: pd.DataFrame) -> pd.Timestamp | None:
+    """About how new a file is, by its own content."""
+    if "date" in rows:
+        # The last few transfers lie years ahead.
+        return rows["date"].quantile(0.95 if part == "transfers" else 1)
+    seasons = rows.filter(["last_season", "competition_season", "season"]).stack().dropna()
+    return pd.Timestamp(int(seasons.max()), 7, 1) if len(seasons) else None
+
+
+def combine(stacked: Parts) -> dict[Table, pd.DataFrame]:
+    parts = {name: with_edition(part) for name, part in stacked.items() if len(part)}
+
+    def built(table: Table, part: str, build: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
+        return table.conform(build(parts[part])) if part in parts else table.empty()
+
+    competitions = built(tm.TM_COMPETITIONS, "competitions", lambda rows: one_per(rows, ["competition_id"]))
+    mentioned = clubs.mentions(parts)
+    all_clubs = tm.TM_CLUBS.conform(clubs.clubs(mentioned, competitions))
+    games = built(
+        tm.TM_GAMES, "games", lambda rows: matches.games(rows, competitions, all_clubs).assign(score_check="")
+    )
+
+    def roster(rows: pd.DataFrame) -> pd.DataFrame:
+        return matches.dated(one_per(matches.from_one_file(rows), ["game_id", "player_id"]), games)
+
+    def with_ids(rows: pd.DataFrame) -> pd.DataFrame:
+        return clubs.with_ids(rows, mentioned, competitions)
+
+    events = built(tm.TM_EVENTS, "events", lambda rows: matches.events(rows, games))
+    transfers = built(tm.TM_TRANSFERS, "transfers", moves.transfers)
+    squads = built(tm.TM_SQUADS, "squads", lambda rows: with_ids(moves.squads(rows)))
+    rosters = {
+        tm.TM_APPEARANCES: built(tm.TM_APPEARANCES, "appearances", roster),
+        tm.TM_LINEUPS: built(tm.TM_LINEUPS, "lineups", roster),
+        tm.TM_AVAILABILITY: built(tm.TM_AVAILABILITY, "availability", lambda rows: matches.availability(rows, games)),
+    }
+    sightings = [
+        whereabouts.match_sightings(list(rosters.values()), games, competitions),
+        whereabouts.transfer_sightings(transfers),
+        whereabouts.squad_sightings(squads),
+    ]
+    return rosters | {
+        tm.TM_PLAYERS: people.players(parts),
+        tm.TM_PROFILES: built(tm.TM_PROFILES, "players", people.profiles),
+        tm.TM_VALUATIONS: built(tm.TM_VALUATIONS, "valuations", people.valuations),
+        tm.TM_TRANSFERS: transfers,
+        tm.TM_WINDOWS: built(tm.TM_WINDOWS, "windows", lambda rows: with_ids(moves.windows(rows))),
+        tm.TM_COMPETITIONS: competitions,
+        tm.TM_CLUBS: all_clubs,
+        tm.TM_ACADEMIES: built(tm.TM_ACADEMIES, "academies", clubs.academies),
+        tm.TM_GAMES: matches.with_checked_scores(games, events),
+        tm.TM_EVENTS: events,
+        tm.TM_SQUADS: squads,
+        tm.TM_CLUB_SEASONS: whereabouts.club_seasons(games),
+        tm.TM_SIGHTINGS: pd.concat(sightings),
+    }
+
+
+TRANSFERMARKT = Source(
+    name="transfermarkt",
+    group="core",
+    doc="Transfermarkt's players, values, transfers, clubs and matches.",
+    tables=TABLES,
+    recognises=lambda file: layout_of(file) is not None,
+    read=read,
+    combine=combine,
+)
