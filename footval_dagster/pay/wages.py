@@ -14,7 +14,7 @@ _RELEASES_SUFFICE = 0.8
 
 
 def choose_wages(rows: pd.DataFrame, eur_rates: Mapping[str, float]) -> pd.DataFrame:
-    """The club's own sheet first, then dated releases, guides and public estimates. Players with no club are left out."""
+    """The club's own sheet first, then dated releases, guides and public estimates. A player needs a club."""
     paid = rows[rows["kind"].isin(_WAGE_KINDS) & rows["club"].notna()]
     listed = pd.crosstab(paid["season"], paid["kind"]).reindex(columns=["asa_salaries", "mlspa"], fill_value=0)
     covered = listed.index[listed["asa_salaries"] >= _RELEASES_SUFFICE * listed["mlspa"]]

@@ -25,8 +25,21 @@ _ALIASES = {
     "name": ["player", "player name", "full name", "employee", "jugador", "nombre", "jogador", "nome", "spieler"],
     "last name": ["surname"],
     "season": ["year", "temporada", "saison"],
-    "currency": ["ccy", "moneda", "moeda", "währung"],
-    "period": ["per", "frequency", "paid", "pay period", "basis", "weekly or annual", "weekly/annual", "periodo"],
+    "currency": ["wage currency", "salary currency", "ccy", "moneda", "moeda", "währung"],
+    "period": [
+        "wage period",
+        "salary period",
+        "pay frequency",
+        "unit",
+        "per",
+        "frequency",
+        "paid",
+        "pay period",
+        "basis",
+        "weekly or annual",
+        "weekly/annual",
+        "periodo",
+    ],
     "club": ["team", "equipo", "clube", "verein"],
     "league": ["competition", "liga"],
     "birth date": ["date of birth", "dob", "born", "birthday"],
@@ -44,6 +57,8 @@ _PERIODS = {period: re.compile(rf"(?<![a-z])({words})(?![a-z])") for period, wor
 _PERIOD_SUFFIX = re.compile(
     rf"\s*(?:/|\b(?:per|a) )?\s*(?<![a-z])(?:{'|'.join(_PERIOD_WORDS.values())})$", re.IGNORECASE
 )
+_OTHER_PERIOD = re.compile(r"\b(bi|semi|half|two|four|twice|every)\b")
+_INITIALS = {"w": "week", "m": "month", "a": "year", "y": "year"}
 _THOUSANDS = re.compile(r"(?<![\d,.])'?000s?\b|\bk\b|thousand")
 _MILLIONS = re.compile(r"(?<!/)\b(m|mn|mio|millions?)\b")
 _TOTAL_ROW = re.compile(r"(grand |sub-?)?totals?:?|sum:?|summe|gesamt", re.IGNORECASE)
@@ -58,11 +73,11 @@ def _words(text: str) -> str:
 
 def _period_in(text: str) -> str | None:
     found = [period for period, pattern in _PERIODS.items() if pattern.search(_words(text))]
-    return found[0] if len(found) == 1 else None
+    return found[0] if len(found) == 1 and not _OTHER_PERIOD.search(_words(text)) else None
 
 
 def _period(text: str) -> str:
-    if period := _period_in(text):
+    if period := _INITIALS.get(text.strip().lower()) or (not re.search(r"\d", text) and _period_in(text)):
         return period
     raise ValueError("is not weekly, monthly or annual")
 
@@ -100,7 +115,10 @@ def _amount_column(sheet: Sheet) -> str:
     if len(columns) > 1 and (None in periods or len(periods) < len(columns)):
         listed = " and ".join(map(repr, columns))
         raise BadInput(sheet.file.name, f"has several columns of pay, {listed}; keep the one with the gross wage")
-    return periods.get("year") or periods.get("month") or columns[0]
+    column = periods.get("year") or periods.get("month") or columns[0]
+    if re.search(r"\bnett?o?\b", _words(column)):
+        raise BadInput(sheet.file.name, f"{column!r} is net pay, which can't be compared with gross wages")
+    return column
 
 
 def _stated(sheet: Sheet, what: str, example: str, *statements: pd.Series) -> pd.Series:
