@@ -40,7 +40,7 @@ def comparable_players(now: pd.DataFrame, past: pd.DataFrame, valuations: Valuat
         pool = past[past["position"] == position] if position else past
         by_play = scouted and pool["scouted"].sum() >= 10 * NEIGHBOURS
         scales = _MARKET_SCALES | (_PLAYING_SCALES if by_play else {})
-        found.append(_nearest(asked, pool[pool["scouted"]] if by_play else pool, scales))
+        found.append(nearest(asked, pool[pool["scouted"]] if by_play else pool, scales))
     pairs = pd.concat(found, ignore_index=True)
     others = past.loc[pairs["other"].astype(int)].reset_index(drop=True)
     return pairs.assign(
@@ -57,7 +57,7 @@ def _scouted(rows: pd.DataFrame) -> pd.Series:
     return rows["season_minutes"].notna()
 
 
-def _nearest(asked: pd.DataFrame, pool: pd.DataFrame, scales: dict[str, float]) -> pd.DataFrame:
+def nearest(asked: pd.DataFrame, pool: pd.DataFrame, scales: dict[str, float]) -> pd.DataFrame:
     if pool.empty:
         return pd.DataFrame(columns=["player_id", "other", "comparable_id", "rank"], dtype="int64")
     usual = pool[list(scales)].median().fillna(0)

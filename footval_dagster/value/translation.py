@@ -26,6 +26,7 @@ OUTFIELD_STATISTICS = (
 )
 GOALKEEPING_STATISTICS = ("gk_conceded_goals", "gk_saves")
 STATISTICS = (*OUTFIELD_STATISTICS, *GOALKEEPING_STATISTICS)
+COLUMNS = ("player_id", "league", "season_end", "position", "birth_date", "minutes", *STATISTICS)
 
 FEWEST_MINUTES = 450
 LONGEST_GAP = pd.Timedelta(days=370)
@@ -38,7 +39,9 @@ _ITERATIONS = 6
 
 def league_moves(seasons: pd.DataFrame) -> pd.DataFrame:
     """A player's consecutive seasons in different leagues; the later one's columns end in `_after`."""
-    played = seasons[seasons["minutes"] >= FEWEST_MINUTES].sort_values(["player_id", "season_end", "league"])
+    played = seasons.loc[seasons["minutes"] >= FEWEST_MINUTES, list(COLUMNS)].sort_values(
+        ["player_id", "season_end", "league"]
+    )
     pairs = played.join(played.groupby("player_id").shift(-1).add_suffix("_after"))
     moved = (pairs["league"] != pairs["league_after"]) & (
         pairs["season_end_after"] - pairs["season_end"] <= LONGEST_GAP

@@ -1,0 +1,124 @@
+"""Past paid moves, and what the market had shown of each seller, league and kind of player by a date.
+
+A player's own transfer rows are no feature of his: the files hold them only for players who lasted.
+"""
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.evaluation.ranges import band
+from footval_dagster.tables.seasons import seasons_known_in
+from footval_dagster.value.features import features_at
+from footval_dagster.value.labels import MAX_AGE_DAYS
+
+FROZEN_BEFORE = pd.Timedelta(days=30)
+SELLER_FEATURES = [
+    "club_premium",
+    "club_fee_level",
+    "club_sales",
+    "seller_goal_difference",
+    "league_premium",
+    "league_fee_level",
+]
+
+_HALF_LIFE_YEARS = 4
+_FORM_GAMES = 30
+_PEER_AGES = (21, 24, 27, 30)
+_PEER_VALUES = (3e5, 1e6, 3e6, 1e7)
+_TYPICAL_FEE = 1e6
+_PREMIUM_LIMITS = (-2, 3)
+_UNCOVERED = "uncovered"
+
+
+def paid_moves(
+    transfers: pd.DataFrame,
+    players: pd.DataFrame,
+    valuations: pd.DataFrame,
+    stored: pd.DataFrame,
+    results: pd.DataFrame,
+) -> pd.DataFrame:
+    """Purchases of valued players, with features frozen 30 days before. `stored` holds rows of `value_features`."""
+    bought = transfers[transfers["fee_eur"] > 0].sort_values(["date", "player_id", "fee_eur", "from_club_id"])
+    bought = bought.drop_duplicates(["player_id", "date"], keep="last").reset_index(drop=True)
+    moves = bought[["date", "player_id", "fee_eur"]].assign(
+        season=seasons_known_in(bought["date"]),
+        frozen_on=bought["date"] - FROZEN_BEFORE,
+        club_id=bought["from_club_id"],
+        from_club=bought["from_club_name"],
+        to_club=bought["to_club_name"],
+    )
+    moves = moves.join(players.set_index("player_id")[["name", "position", "country"]], on="player_id")
+    own = features_at(moves.assign(date=moves["frozen_on"]), players, valuations, stored)
+    moves = moves.join(own)[own["days_since_valued"] <= 2 * MAX_AGE_DAYS]
+    moves = with_seller(moves.assign(market_value_eur=np.exp(moves["log_value"]).round()), results)
+    moves["peer_premium"] = peer_premium(moves, moves)
+    return with_market(moves, moves)
+
+
+def with_seller(asked: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
+    """Add the league and recent results of each `club_id` on `frozen_on`."""
+    games = results.sort_values(["date", "club_id"], ignore_index=True)
+    recent = games.groupby("club_id")["goal_difference"].rolling(_FORM_GAMES, min_periods=1).mean()
+    games["seller_goal_difference"] = recent.droplevel(0)
+    columns = ["league_id", "seller_goal_difference"]
+    return asked.assign(**_last_known(asked, games, "club_id", columns, pd.Timedelta(days=250)))
+
+
+def peer_premium(asked: pd.DataFrame, moves: pd.DataFrame) -> pd.Series:
+    """The log of fee over value that players of like age and value had fetched by `frozen_on`."""
+
+    def with_peers(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.assign(peers=band(rows["age"], _PEER_AGES) + band(np.exp(rows["log_value"]), _PEER_VALUES))
+
+    return _recent_mean(with_peers(asked), with_peers(moves), "peers", _premium(moves), prior_moves=3)["mean"]
+
+
+def with_market(asked: pd.DataFrame, moves: pd.DataFrame) -> pd.DataFrame:
+    """Add what the seller, its league and his compatriots had fetched by `frozen_on`, beyond their peers."""
+    above_peers = _premium(moves) - moves["peer_premium"]
+    fee_level = np.log(moves["fee_eur"] / _TYPICAL_FEE)
+    sellers, sold = (rows.assign(league_id=rows["league_id"].fillna(_UNCOVERED)) for rows in (asked, moves))
+    club = _recent_mean(sellers, sold, "club_id", above_peers, prior_moves=4)
+    rows = asked.assign(
+        year=asked["frozen_on"].dt.year + asked["frozen_on"].dt.day_of_year / 366,
+        day_of_year=asked["frozen_on"].dt.day_of_year,
+        club_premium=club["mean"],
+        club_sales=club["moves"],
+        club_fee_level=_recent_mean(sellers, sold, "club_id", fee_level, prior_moves=1)["mean"],
+        league_premium=_recent_mean(sellers, sold, "league_id", above_peers, prior_moves=10)["mean"],
+        league_fee_level=_recent_mean(sellers, sold, "league_id", fee_level, prior_moves=1)["mean"],
+        country_premium=_recent_mean(sellers, sold, "country", above_peers, prior_moves=20)["mean"],
+    )
+    rows.loc[rows["club_id"].isna(), SELLER_FEATURES] = np.nan
+    return rows
+
+
+def _premium(moves: pd.DataFrame) -> pd.Series:
+    return (np.log(moves["fee_eur"]) - moves["log_value"]).clip(*_PREMIUM_LIMITS)
+
+
+def _recent_mean(
+    asked: pd.DataFrame, moves: pd.DataFrame, key: str, amounts: pd.Series, prior_moves: float
+) -> pd.DataFrame:
+    """The mean of `amounts` over the earlier moves with the same key, old ones fading, shrunk towards 0."""
+
+    def growth(days: pd.Series) -> pd.Series:
+        return 2 ** ((days - pd.Timestamp(2000, 1, 1)).dt.days / 365.25 / _HALF_LIFE_YEARS)
+
+    past = moves[[key, "date"]].assign(weight=growth(moves["date"]), total=growth(moves["date"]) * amounts)
+    past = past.dropna().sort_values("date", kind="stable")
+    past[["weight", "total"]] = past.groupby(key)[["weight", "total"]].cumsum()
+    sums = _last_known(asked, past, key, ["weight", "total"]).fillna(0).div(growth(asked["frozen_on"]), axis=0)
+    return pd.DataFrame({"mean": sums["total"] / (sums["weight"] + prior_moves), "moves": sums["weight"]})
+
+
+def _last_known(
+    asked: pd.DataFrame, past: pd.DataFrame, key: str, columns: list[str], max_age: pd.Timedelta | None = None
+) -> pd.DataFrame:
+    """For each asked row, the last row of `past` (in date order) with its key, up to `frozen_on`."""
+    wanted = asked[[key, "frozen_on"]].dropna().sort_values("frozen_on")
+    wanted = wanted.astype({key: past[key].dtype, "frozen_on": past["date"].dtype})
+    found = pd.merge_asof(
+        wanted, past[[key, "date", *columns]], left_on="frozen_on", right_on="date", by=key, tolerance=max_age
+    )
+    return found[columns].set_axis(wanted.index).reindex(asked.index)
