@@ -9,7 +9,7 @@ import pandas as pd
 
 _YEAR = pd.Timedelta(days=365.25)
 _LEAST_WITNESSES = 5
-_SLACK = pd.Timedelta(days=15)
+_SLACK = pd.Timedelta(days=60)
 
 
 def day_of_ages(ages: pd.Series, birth_dates: pd.Series) -> tuple[pd.Timestamp, pd.Timestamp] | None:

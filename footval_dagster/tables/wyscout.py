@@ -11,9 +11,11 @@ _SOURCE_ID = Column("source_player_id", "str", "Wyscout's id, or one made from t
 _NAME = Column("name", "str", "The short name, such as D. Raya.")
 _DOWNLOADED = Column("downloaded", "date", "When the file was downloaded, if that is known.", null=True)
 
-_PLAYED = [
-    Column("season_end", "date", "30 June, or 31 December in a calendar-year league."),
-    Column("known_on", "date", "The season's end, or the download or last match if that was earlier."),
+_SEASON_END = Column("season_end", "date", "30 June, or 31 December in a calendar-year league.")
+_KNOWN_ON = Column("known_on", "date", "The season's end or the download, if earlier; for summed matches, the last.")
+_BIRTH_DATE = Column("birth_date", "date", "Stock exports and Player stats sheets have none.", null=True)
+
+_PROFILE = [
     Column("position", "str", "The position group that he played in most.", null=True, among=POSITIONS),
     Column("positions", "str", "Every group that he played in, most first, with commas between.", null=True),
     Column("full_name", "str", "The full name; stock exports have none.", null=True),
@@ -33,16 +35,18 @@ _AS_OF_DOWNLOAD = [
 
 WYSCOUT_ROWS = Table(
     "wyscout_rows",
-    "A player's season in a league, from the newest export of it or summed from matches. Not yet linked.",
+    "A player's season in a league, from the newest export of it. Not yet linked.",
     [
         SEASON,
         _LEAGUE,
         _SOURCE_ID,
         _NAME,
         _TEAM,
-        Column("birth_date", "date", "Stock exports have none.", null=True),
+        _BIRTH_DATE,
         Column("age", "float", "As exported: at the season's end or at download.", null=True, ge=0),
-        *_PLAYED,
+        _SEASON_END,
+        _KNOWN_ON,
+        *_PROFILE,
         *_AS_OF_DOWNLOAD,
         *COUNT_COLUMNS,
     ],
@@ -63,11 +67,15 @@ WYSCOUT_MATCHES = Table(
         Column("date", "date", "Null where no list of matches gives it.", null=True),
         _NAME,
         _TEAM,
-        Column("position", "str", "The position group that he played in most.", null=True, among=POSITIONS),
+        Column("is_league", "bool", "False for cups, friendlies and national teams, which no season's row counts."),
+        _BIRTH_DATE,
+        _SEASON_END,
+        *_PROFILE,
         *COUNT_COLUMNS,
     ],
     key=["season", "league", "source_player_id", "match"],
     known="date",
+    clock="date",
 )
 
 WYSCOUT_SEASONS = Table(
@@ -88,7 +96,9 @@ WYSCOUT_SEASONS = Table(
         Column("club_id", "int", "Transfermarkt's club id, where linked.", null=True),
         Column("birth_date", "date", "Estimated from the age where nothing gives it.", null=True),
         Column("birth_date_estimated", "bool", "Whether the birth date is such an estimate."),
-        *_PLAYED,
+        _SEASON_END,
+        _KNOWN_ON,
+        *_PROFILE,
         *COUNT_COLUMNS,
     ],
     key=["season", "league", "player_id"],

@@ -1,0 +1,134 @@
+"""Which of Wyscout's rows are one player, across leagues, seasons and formats.
+
+Wide exports, API replies and Player stats sheets each have ids of their own, and stock exports have none. Rows are
+taken in time order and never change an earlier decision, so adding a later season changes nobody's key.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from footval_dagster.tables.spelling import country_key, fold
+
+COLUMNS = [
+    "season",
+    "league",
+    "source_player_id",
+    "name",
+    "full_name",
+    "team",
+    "birth_date",
+    "age",
+    "birth_country",
+    "position",
+    "height_cm",
+    "foot",
+]
+_TALLER_CM = 4
+
+
+@dataclass
+class _Career:
+    key: str
+    latest: dict[str, Any] = field(default_factory=dict)
+    formats: set[str] = field(default_factory=set)
+    played: set[tuple[int, str, str]] = field(default_factory=set)
+
+    def add(self, row: dict[str, Any]) -> None:
+        self.latest |= row
+        self.formats.add(row["format"])
+        self.played.add((row["season"], row["league"], row["format"]))
+
+
+def _formats(ids: pd.Series) -> pd.Series:
+    conditions = [(ids.str.contains("|", regex=False), "stock"), (ids.str.startswith("api:"), "api")]
+    return pd.Series("wide", index=ids.index).case_when([*conditions, (ids.str.startswith("sheet:"), "sheet")])
+
+
+def _fit(row: dict[str, Any], career: _Career) -> int:
+    """How many facts say that the row continues this career; 0 if any says that it does not."""
+    last = career.latest
+    if (row["season"], row["league"], row["format"]) in career.played:
+        return 0
+    if row["format"] != "stock" and row["format"] in career.formats:
+        return 0
+    both = row.keys() & last.keys()
+    if "birth_date" in both:
+        return 9 * (row["birth_date"] == last["birth_date"])
+    same = {fact: row[fact] == last[fact] for fact in both & {"team", "birth_country", "foot", "height_cm"}}
+    older = row["age"] - last["age"] if "age" in both else 0
+    # Ages go up with the seasons, unless the exports give them all as of one download.
+    ages_fit = abs(older - (row["season"] - last["season"])) <= 1 or 0 <= older <= 1
+    one_in_goal = "position" in both and (row["position"] == "GK") != (last["position"] == "GK")
+    taller = "height_cm" in both and abs(row["height_cm"] - last["height_cm"]) > _TALLER_CM
+    differences = taller + sum(not same.get(fact, True) for fact in ("birth_country", "foot"))
+    if not ages_fit or one_in_goal or differences > same.get("team", False):
+        return 0
+    fit = 3 * same.get("team", False) + 2 * same.get("height_cm", False) + same.get("birth_country", False)
+    fit += "age" in both and older == row["season"] - last["season"]
+    return fit if fit >= 2 else 0
+
+
+def _first_key(row: dict[str, Any], namesakes: list[_Career]) -> str:
+    if row["format"] != "stock":
+        return str(row["source_player_id"])
+    born = f"{row['season'] - row['age']:.0f}" if "age" in row else ""
+    key = "|".join([row["folded"], row.get("birth_country", ""), born])
+    return key + "+" * sum(career.key.rstrip("+") == key for career in namesakes)
+
+
+def _follow(rows: pd.DataFrame) -> dict[Any, _Career]:
+    """The career of each row, by its label."""
+    facts = rows.to_dict("index")
+    by_name: dict[str, list[_Career]] = defaultdict(list)
+    by_id: dict[str, _Career] = {}
+    found = {}
+    for (_, name, _, _), labels in rows.groupby(["season", "folded", "no_id", "league"]).groups.items():
+        waiting = {label: {k: v for k, v in facts[label].items() if pd.notna(v)} for label in labels}
+        fits = [(-_fit(row, c), label, n) for label, row in waiting.items() for n, c in enumerate(by_name[name])]
+        # Of namesakes in one league, the best fit chooses first.
+        for fit, label, number in [*sorted(fits), *((0, label, 0) for label in labels)]:
+            if label in found:
+                continue
+            row = waiting[label]
+            career = by_id.get(row["source_player_id"])
+            if career is None and fit < 0:
+                career = by_name[name][number]
+                if not _fit(row, career):
+                    continue
+            if career is None:
+                career = _Career(_first_key(row, by_name[name]))
+                by_name[name].append(career)
+            if not row["no_id"]:
+                by_id[row["source_player_id"]] = career
+            career.add(row)
+            found[label] = career
+    return found
+
+
+def careers(rows: pd.DataFrame) -> pd.DataFrame:
+    """For `COLUMNS` of every season so far: each row's `career` key, and the best known birth date and full name."""
+    rows = rows.assign(format=_formats(rows["source_player_id"]))
+    known = rows[["birth_date", "full_name"]].assign(career=rows["source_player_id"])
+    if not (rows["format"] == "wide").all():
+        rows["folded"] = rows["name"].map({name: fold(name) for name in rows["name"].unique()})
+        mixed = rows[rows["folded"].isin(rows.loc[rows["format"] != "wide", "folded"])]
+        mixed = mixed.sort_values(["season", "league", "source_player_id"]).assign(
+            no_id=mixed["format"] == "stock",
+            birth_country=mixed["birth_country"].map(country_key, na_action="ignore"),
+        )
+        found = _follow(mixed.reset_index(drop=True))
+        followed = pd.DataFrame(
+            [(c.key, c.latest.get("birth_date"), c.latest.get("full_name")) for _, c in sorted(found.items())],
+            columns=["career", "birth_date", "full_name"],
+            index=mixed.index,
+        ).astype(known.dtypes)
+        by_id = followed["career"][~mixed["no_id"]].groupby(mixed["source_player_id"]).first()
+        known["career"] = known["career"].map(by_id).fillna(followed["career"]).fillna(known["career"]).astype("str")
+        known = known.fillna(followed[["birth_date", "full_name"]])
+    # Wyscout now and then gives one player two ids.
+    twice = known.dropna().drop_duplicates("career")
+    first_id = twice.groupby(["full_name", "birth_date"])["career"].transform("first").set_axis(twice["career"])
+    return known.assign(career=known["career"].map(first_id).fillna(known["career"]).astype("str"))

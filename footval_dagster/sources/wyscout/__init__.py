@@ -1,0 +1,1 @@
+"""Wyscout: season exports, per-match sheets and API replies."""

@@ -1,0 +1,113 @@
+"""Season exports: a row per player, in the stock layout or the wide one, in English, Spanish or Portuguese."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
+from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.wyscout import fields
+from footval_dagster.sources.wyscout.export_counts import HEADERS, MINUTES, export_counts
+from footval_dagster.sources.wyscout.headers import TRANSLATIONS
+from footval_dagster.sources.wyscout.placing import league_and_season
+from footval_dagster.sources.wyscout.superseding import newest_rows
+from footval_dagster.tables.catalogue import ALL_COUNTS
+from footval_dagster.tables.table import Table
+from footval_dagster.tables.wyscout import WYSCOUT_ROWS
+
+_PLAYER, _TEAM_THEN = "Player", "Team within selected timeframe"
+_ONLY_WYSCOUT = [_TEAM_THEN, "Wyscout id", "Passport country", *(h for h in HEADERS if h.endswith((" per 90", ", %")))]
+_MOST_CLUBS_IN_A_LEAGUE = 32
+_IMPOSSIBLE_YEAR = r"\b(?:0\d|1[0-8]|2[1-9]|[3-9]\d)\d\d\b"
+_LISTED = re.compile(r"""^\[|\]$|(?<![\w])['"]|['"](?![\w])""")
+
+
+def recognises(file: InputFile) -> bool:
+    has_player = has_columns(file, _PLAYER, aliases=TRANSLATIONS)
+    if has_columns(file, *_ONLY_WYSCOUT, at_least=1 if has_player else 3, aliases=TRANSLATIONS):
+        return True
+    return has_columns(file, _PLAYER, MINUTES, aliases=TRANSLATIONS) and not has_columns(
+        file, "Salary", "Wage", "Season", "Match", at_least=1
+    )
+
+
+def _team_in_the_season(sheet: Sheet, still_running: bool) -> pd.Series:
+    """`Team` is the club as of download. It stands in only where the export is plainly of a season under way."""
+    if sheet.has(_TEAM_THEN):
+        return sheet.text(_TEAM_THEN)
+    now = sheet.text("Team")
+    one_league = now.notna().all() and now.nunique() <= min(_MOST_CLUBS_IN_A_LEAGUE, len(now) / 2)
+    return now.where(pd.Series(still_running or (one_league and not sheet.file.downloaded), index=now.index))
+
+
+def _positions(sheet: Sheet) -> pd.Series:
+    listed = sheet.parsed("Position", fields.position_groups, "str")
+    return listed if sheet.has("Position") else sheet.parsed("Primary position", fields.position_groups, "str")
+
+
+def _contract_ends(sheet: Sheet) -> pd.Series:
+    """Wyscout itself has a few that end in 3025. They say nothing, and are not the user's to put right."""
+    sane = ~sheet.text("Contract expires").str.contains(_IMPOSSIBLE_YEAR)
+    return sheet.where(sane).date("Contract expires").set_axis(sane.index[sane]).reindex(sane.index)
+
+
+def read(file: InputFile) -> dict[str, pd.DataFrame]:
+    sheet = read_sheet(file, [_PLAYER, MINUTES], TRANSLATIONS)
+    sheet.require(_PLAYER, MINUTES)
+    minutes = sheet.integer(MINUTES, required=True)
+    birth_country = sheet.text("Birth country")
+    league, season = league_and_season(file, birth_country)
+    end = fields.season_end(league, season)
+    positions = _positions(sheet)
+    counts = export_counts(sheet, in_goal=positions.str.startswith("GK").to_numpy())
+    counts[:, list(ALL_COUNTS).index("minutes")] = minutes
+    age, value = sheet.number("Age"), sheet.money("Market value")
+    rows = {
+        "season": season,
+        "league": league,
+        "season_end": end,
+        "wyscout_id": sheet.integer("Wyscout id"),
+        "name": sheet.text(_PLAYER, required=True),
+        "full_name": sheet.text("Full name"),
+        "team": _team_in_the_season(sheet, bool(file.downloaded and pd.Timestamp(file.downloaded) <= end)),
+        "birth_date": sheet.date("Birthday"),
+        "age": age.where(age.between(12, 60)),
+        "positions": positions,
+        "height_cm": fields.height_cm(sheet.number("Height")),
+        "weight_kg": fields.weight_kg(sheet.number("Weight")),
+        "foot": sheet.choice("Foot", fields.FEET, strict=False),
+        "birth_country": birth_country,
+        "country": sheet.parsed("Passport country", lambda text: _LISTED.sub("", text).strip() or None, "str"),
+        "market_value_eur": value.where(value > 0),
+        "contract_expires": _contract_ends(sheet),
+        "current_team": sheet.text("Team"),
+        "minutes": minutes,
+        # One packed column, as stacking hundreds of files of 125 columns each would take longer than linking them.
+        "counts": [row.tobytes() for row in counts.astype(np.float32)],
+    }
+    return {"rows": pd.DataFrame(rows)}
+
+
+def _unpack(packed: pd.Series) -> np.ndarray:
+    return np.frombuffer(b"".join(packed), dtype=np.float32).reshape(-1, len(ALL_COUNTS)).astype(float).round(2)
+
+
+def combine(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
+    rows, counts = newest_rows(parts["rows"].drop(columns="counts"), _unpack(parts["rows"]["counts"]))
+    rows["position"] = fields.main_position(rows["positions"])
+    rows["full_name"] = rows["full_name"].str.replace(r"\s+", " ", regex=True)
+    totals = pd.DataFrame(counts, columns=list(ALL_COUNTS), copy=False)
+    return {WYSCOUT_ROWS: pd.concat([rows.drop(columns="minutes"), totals], axis=1)}
+
+
+WYSCOUT = Source(
+    "wyscout",
+    "core",
+    "Wyscout season exports. A newer export of a league supersedes an older; the files of one download are merged.",
+    [WYSCOUT_ROWS],
+    recognises,
+    read,
+    combine,
+)

@@ -1,0 +1,60 @@
+"""What every Wyscout format writes in the same way: positions, feet, measures and the bounds of a season."""
+
+import re
+from datetime import date
+
+import pandas as pd
+
+from footval_dagster.tables.leagues import LEAGUES
+
+POSITION_CODES = {
+    "GK": ("GK",),
+    "FB": ("LB", "RB", "LWB", "RWB"),
+    "CD": ("CB", "LCB", "RCB"),
+    "CDM": ("DMF", "LDMF", "RDMF"),
+    "MD": ("LCMF", "RCMF", "CMF"),
+    "AM": ("AMF",),
+    # Wyscout's wide attacking midfielders are Transfermarkt's wingers three times in four.
+    "WG": ("LW", "RW", "LWF", "RWF", "LAMF", "RAMF"),
+    "FWD": ("CF", "SS"),
+}
+_GROUP_OF = {code: group for group, codes in POSITION_CODES.items() for code in codes}
+
+FEET = (
+    dict.fromkeys(("left", "izquierdo", "esquerdo"), "left")
+    | dict.fromkeys(("right", "derecho", "direito"), "right")
+    | dict.fromkeys(("both", "ambos", "ambidiestro", "ambidestro"), "both")
+)
+
+
+def position_groups(codes: str) -> str | None:
+    """`RCB, RCB3, DMF` is `CD,CDM`. A code's digit names the formation, and is ignored."""
+    groups = (_GROUP_OF.get(code) for code in re.findall(r"[A-Z]+", codes.upper()))
+    return ",".join(dict.fromkeys(filter(None, groups))) or None
+
+
+def main_position(groups: pd.Series) -> pd.Series:
+    return groups.astype("str").str.replace(r",.*", "", regex=True)
+
+
+def height_cm(heights: pd.Series) -> pd.Series:
+    """0 means unknown, and some heights are impossible."""
+    return heights.where(heights.between(140, 220))
+
+
+def weight_kg(weights: pd.Series) -> pd.Series:
+    return weights.where(weights.between(35, 140))
+
+
+def season_end(league: str, season: int) -> pd.Timestamp:
+    calendar_year = league in LEAGUES and LEAGUES[league].calendar_year
+    return pd.Timestamp(date(season, 12, 31) if calendar_year else date(season + 1, 6, 30)).as_unit("us")
+
+
+def season_of(league: str, day: pd.Timestamp) -> int:
+    """The season of a match. The pandemic pushed the end of 2019-20 into August, and Brazil's 2020 into February."""
+    if league in LEAGUES and LEAGUES[league].calendar_year:
+        ran_late = LEAGUES[league].country == "Brazil" and (day.year, day.month) in ((2021, 1), (2021, 2))
+        return day.year - ran_late
+    ran_late = pd.Timestamp(2020, 7, 1) <= day <= pd.Timestamp(2020, 8, 6)
+    return day.year - (day.month < 7 or ran_late)
