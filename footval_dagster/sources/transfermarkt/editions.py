@@ -9,11 +9,10 @@ Parts = Mapping[str, pd.DataFrame]
 
 def with_edition(part: pd.DataFrame) -> pd.DataFrame:
     """Number the files from oldest to newest: by download date or, with none, by how far their own dates reach."""
-    files = part.groupby("file_id", observed=True)[["downloaded", "reaches"]].first()
-    files = files.assign(age=files["downloaded"].fillna(files["reaches"]), id=files.index.astype(str))
-    ordered = files.sort_values(["age", "reaches", "id"], na_position="first").index
-    editions = pd.Series(range(len(ordered)), index=ordered.astype(str))
-    return part.drop(columns=["file", "file_id", "reaches"]).assign(edition=part["file_id"].map(editions).astype(int))
+    age = part["downloaded"].fillna(part["reaches"])
+    files = pd.DataFrame({"age": age, "reaches": part["reaches"]}).fillna(pd.Timestamp(1900, 1, 1))
+    edition = files.assign(id=part["file_id"]).groupby(["age", "reaches", "id"]).ngroup()
+    return part.drop(columns=["file", "file_id", "reaches"]).assign(edition=edition)
 
 
 def best_first(rows: pd.DataFrame, prefer: Sequence[str] = ()) -> pd.DataFrame:
