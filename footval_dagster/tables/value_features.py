@@ -21,9 +21,8 @@ HISTORY = _features(
     price_level="log_value",
     value_history="""days_since_valued last_change change_6m change_1y change_2y change_3y below_peak years_since_peak
         days_since_change valuations_1y years_valued rise_since_first""",
-    league="batch_value batch_change batch_size batch_value_1y above_batch",
 )
-"""From valuations alone. A batch is everyone valued on one day: Transfermarkt revalues a league at a time."""
+"""From valuations alone."""
 
 MATCHES = _features(
     playing_time="start_share late_start_share bench_share left_out_share european_minutes",
@@ -34,7 +33,7 @@ MATCHES = _features(
 )
 """From Transfermarkt's matches, appearances and availability."""
 
-SQUAD = _features(club="squad_value squad_trend above_squad", league="squad_league_value squad_league_trend")
+SQUAD = _features(club="squad_value above_squad", league="squad_league_value")
 """The surroundings that Transfermarkt's matches alone reveal."""
 
 FORM = _features(
@@ -54,8 +53,8 @@ FORM = _features(
 """From Wyscout."""
 
 SURROUNDINGS = _features(
-    club="team_value team_top_value team_trend team_valued_share",
-    league="league_value league_top_value league_trend",
+    club="team_value team_top_value team_valued_share",
+    league="league_value league_top_value",
     career="team_value_before league_value_before team_value_earlier",
 )
 """What team-mates and opponents are worth, the player himself left out."""
@@ -87,7 +86,7 @@ VALUE_FEATURES = Table(
 
 FOLD_SURROUNDINGS = Table(
     "fold_surroundings",
-    "Each player's surroundings again, with the values of one fold of players hidden, for the fair values of that fold.",
+    "Surroundings again, with the values of one fold of players hidden, for the fair values of that fold.",
     [SEASON, AS_OF, PLAYER_ID, Column("hidden_fold", "int", "Whose values are hidden.", ge=0), *_columns(SURROUNDINGS)],
     key=["as_of", "hidden_fold", "player_id"],
     known="as_of",
@@ -102,7 +101,7 @@ FORECAST_POINTS = Table(
         PLAYER_ID,
         Column("horizon_years", "int", "Years after `as_of`.", ge=1, le=max(HORIZONS)),
         Column("forecast", "float", "The forecast."),
-        Column("without_wyscout", "float", "From Transfermarkt's tables alone.", null=True),
+        Column("first_stage", "float", "Before Wyscout and the fair value are weighed in.", null=True),
         Column("without_history", "float", "Had only his present value been known, as from an export.", null=True),
         Column("without_value", "float", "Had no value of his been known.", null=True),
         Column("age_curve", "float", "The baseline: his value, moved by the mean change at his age.", null=True),

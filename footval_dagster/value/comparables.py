@@ -21,7 +21,7 @@ _PLAYING_SCALES = {
 }
 """Differences that count as equally far apart: a year of age, 30% in value, a quarter of the team's minutes..."""
 
-COLUMNS = ["age", "change_1y", *_PLAYING_SCALES]
+COLUMNS = ["age", "position", "market_value_eur", "value_date", "season_minutes", "change_1y", *_PLAYING_SCALES]
 
 
 def comparable_players(now: pd.DataFrame, past: pd.DataFrame, valuations: Valuations) -> pd.DataFrame:
@@ -30,7 +30,9 @@ def comparable_players(now: pd.DataFrame, past: pd.DataFrame, valuations: Valuat
     Those whose valuations stopped are kept, with no later value, so that the list doesn't show survivors only.
     """
     as_of = now["as_of"].iloc[0]
-    past = past[(past["as_of"] + pd.DateOffset(years=1) <= as_of) & ((past["as_of"] - past["value_date"]).dt.days < 365)]
+    past = past[
+        (past["as_of"] + pd.DateOffset(years=1) <= as_of) & ((past["as_of"] - past["value_date"]).dt.days < 365)
+    ]
     now, past = (
         rows.assign(log_start=np.log(rows[value]), position=rows["position"].fillna(""), scouted=_scouted(rows))
         for rows, value in ((now, "start_eur"), (past, "market_value_eur"))
@@ -58,18 +60,19 @@ def _scouted(rows: pd.DataFrame) -> pd.Series:
 
 
 def nearest(asked: pd.DataFrame, pool: pd.DataFrame, scales: dict[str, float]) -> pd.DataFrame:
+    """For each asked player, his closest other players: player_id, other (the pool's index), comparable_id, rank."""
     if pool.empty:
         return pd.DataFrame(columns=["player_id", "other", "comparable_id", "rank"], dtype="int64")
     usual = pool[list(scales)].median().fillna(0)
     asked_points, pool_points = (rows[list(scales)].fillna(usual) / pd.Series(scales) for rows in (asked, pool))
     # A few spare, as his own earlier seasons and a player's second season are dropped.
     count = min(NEIGHBOURS + 3, len(pool))
-    _, nearest = KDTree(pool_points).query(asked_points, k=count)
+    _, places = KDTree(pool_points).query(asked_points, k=count)
     pairs = pd.DataFrame(
         {
             "player_id": np.repeat(asked["player_id"].to_numpy(), count),
-            "other": pool.index[np.ravel(nearest)],
-            "comparable_id": pool["player_id"].to_numpy()[np.ravel(nearest)],
+            "other": pool.index[np.ravel(places)],
+            "comparable_id": pool["player_id"].to_numpy()[np.ravel(places)],
         }
     )
     pairs = pairs[pairs["player_id"] != pairs["comparable_id"]].drop_duplicates(["player_id", "comparable_id"])

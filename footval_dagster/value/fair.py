@@ -16,9 +16,6 @@ from footval_dagster.value.labels import MAX_AGE_DAYS
 from footval_dagster.value.reasons import estimate_of, rounded, tree_effects
 
 FEATURES = [*declared.PERSON, *declared.MATCHES, *declared.FORM, *declared.SURROUNDINGS]
-SEASONS = 4
-"""How many earlier seasons it learns from."""
-
 _MIN_ROWS = 20
 _YEARLY_FADE = 0.8
 
@@ -28,7 +25,7 @@ def has_played(rows: pd.DataFrame) -> pd.Series:
 
 
 def fair_values(panel: pd.DataFrame, hidden: pd.DataFrame, as_of: pd.Timestamp) -> pd.DataFrame:
-    """Estimates, ranges and reasons for everyone who has played. panel, hidden: `value_features`, `fold_surroundings`."""
+    """Estimates, ranges and reasons for all who have played, from `value_features` and `fold_surroundings`."""
     panel = panel[has_played(panel)].reset_index(drop=True)
     dated_value = (panel["as_of"] - panel["value_date"]).dt.days <= MAX_AGE_DAYS
     panel = panel.assign(
@@ -95,5 +92,7 @@ def _ranges(now: pd.DataFrame, fair_value: pd.Series) -> pd.DataFrame:
 
 def _with_verdict(rows: pd.DataFrame) -> pd.DataFrame:
     market = rows["market_value_eur"]
-    verdict = np.select([market < rows["low_eur"], market > rows["high_eur"]], ["undervalued", "overvalued"], "in range")
+    verdict = np.select(
+        [market < rows["low_eur"], market > rows["high_eur"]], ["undervalued", "overvalued"], "in range"
+    )
     return rows.assign(verdict=pd.Series(verdict, index=rows.index).where(market.notna()))

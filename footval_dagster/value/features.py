@@ -14,12 +14,7 @@ from footval_dagster.value.records import Records
 from footval_dagster.value.surroundings import Surroundings
 
 FACTOR_OF = declared.FEATURES
-_SQUAD_NAMES = {
-    "team_value": "squad_value",
-    "team_trend": "squad_trend",
-    "league_value": "squad_league_value",
-    "league_trend": "squad_league_trend",
-}
+_SQUAD_NAMES = {"team_value": "squad_value", "league_value": "squad_league_value"}
 
 
 def build_features(records: Records, season: int, as_of: pd.Timestamp) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -35,14 +30,11 @@ def build_features(records: Records, season: int, as_of: pd.Timestamp) -> tuple[
     rows = _with_clubs(rows, playing, records).join(matches.club_record(), on="club_id", rsuffix="_of_club")
     rows = _with_club_results(rows)
 
-    places = _places(spells, matches)
-    log_values, trends = np.log(rows["market_value_eur"]), _trends(rows)
-    rows = rows.join(_surroundings(places, log_values, trends))
+    places = [Surroundings(spells), Surroundings(matches.spells())]
+    log_values = np.log(rows["market_value_eur"])
+    rows = rows.join(_surroundings(places, log_values))
     fold = fold_of(rows.index, declared.FOLDS)
-    hidden = [
-        _surroundings(places, log_values[fold != k], trends[fold != k]).assign(hidden_fold=k)
-        for k in range(declared.FOLDS)
-    ]
+    hidden = [_surroundings(places, log_values[fold != k]).assign(hidden_fold=k) for k in range(declared.FOLDS)]
     rows = _with_evidence(rows, matches).assign(established=_established(rows.index, records))
     dated = {"season": season, "as_of": as_of}
     folds = pd.concat(hidden).rename_axis("player_id").reset_index()
@@ -67,7 +59,9 @@ def features_at(
     Team-mates' and opponents' values are those of the last stored date, as later ones were not yet known.
     """
     history = value_history(asked, Valuations(valuations))
-    person = _person_features(players.set_index("player_id").reindex(asked["player_id"]).set_axis(asked.index), asked["date"])
+    person = _person_features(
+        players.set_index("player_id").reindex(asked["player_id"]).set_axis(asked.index), asked["date"]
+    )
 
     def last_before(known: str, columns: list[str]) -> pd.DataFrame:
         past = stored[["player_id", known, *columns]].dropna(subset=known).sort_values(known, kind="stable")
@@ -110,13 +104,9 @@ def _with_transfermarkt(
     history = value_history(pd.DataFrame({"player_id": rows.index, "date": as_of}, index=rows.index), valuations)
     rows = rows.join([history.where(history["days_since_valued"] <= STALE_DAYS), matches.player_record()])
     rows = rows.join(matches.clubs().astype({"club_id": "Int64"})).join(matches.club_record(), on="club_id")
-    squad = Surroundings(matches.spells()).features(rows["log_value"], _trends(rows))
+    squad = Surroundings(matches.spells()).features(rows["log_value"])
     rows = rows.join(squad[list(_SQUAD_NAMES)].rename(columns=_SQUAD_NAMES))
     return rows.assign(above_squad=rows["log_value"] - rows["squad_value"])
-
-
-def _trends(rows: pd.DataFrame) -> pd.Series:
-    return rows["change_1y"].where(rows["days_since_valued"] < 365)
 
 
 def _with_clubs(rows: pd.DataFrame, playing: pd.DataFrame, records: Records) -> pd.DataFrame:
@@ -142,12 +132,8 @@ def _with_club_results(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.fillna(found).drop(columns=columns)
 
 
-def _places(spells: pd.DataFrame, matches: Matches) -> list[Surroundings]:
-    return [Surroundings(spells), Surroundings(matches.spells())]
-
-
-def _surroundings(places: list[Surroundings], log_values: pd.Series, trends: pd.Series) -> pd.DataFrame:
-    scouted, listed = (place.features(log_values, trends) for place in places)
+def _surroundings(places: list[Surroundings], log_values: pd.Series) -> pd.DataFrame:
+    scouted, listed = (place.features(log_values) for place in places)
     return scouted.combine_first(listed)
 
 
@@ -168,5 +154,6 @@ def _established(ids: pd.Index, records: Records) -> np.ndarray:
     """Transfermarkt's files list a player once he joins a covered league. Until then, his being there is hindsight."""
     covered = records.games.loc[records.games["competition_type"] == "domestic_league", "competition_id"].unique()
     scouted = records.wyscout.loc[records.wyscout["league_id"].isin(covered), "player_id"]
-    sighted = records.sightings.loc[records.sightings["evidence"] != "transfer", "player_id"]
+    sightings = records.sightings[records.sightings["evidence"] != "transfer"]
+    sighted = sightings.loc[sightings["league_id"].isin(covered), "player_id"]
     return ids.isin(scouted) | ids.isin(sighted) | ids.isin(records.availability["player_id"].unique())

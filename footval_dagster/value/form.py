@@ -41,7 +41,9 @@ SHARES = {
     "save_rate": ("gk_saves", "gk_shots_against"),
     "minutes_per_match": ("minutes", "matches"),
 }
-COUNTS = sorted({*PER_90.values(), *(name for pair in SHARES.values() for name in pair), "xg_save", "gk_conceded_goals"})
+COUNTS = sorted(
+    {*PER_90.values(), *(name for pair in SHARES.values() for name in pair), "xg_save", "gk_conceded_goals"}
+)
 DETAILS = ["season", "league", "league_id", "team", "club_id", "player_id", "name", "birth_date", "position"]
 WYSCOUT_COLUMNS = [*DETAILS, "height_cm", "foot", "tier", "youth", "season_end", "known_on", *COUNTS]
 
@@ -104,7 +106,9 @@ def form_features(spells: pd.DataFrame, season: int, as_of: pd.Timestamp) -> pd.
     now, before, earlier = (_totals(spells[spells["window"] == window]) for window in range(len(WINDOWS)))
     career = _totals(spells.assign(weight=spells["weight"] * 0.7 ** spells["window"]))
     latest = spells[spells["window"] == 0]
-    rates = {name: (count, "minutes") for name, count in (PER_90 | {"prevented_goals_per90": "prevented_goals"}).items()}
+    rates = {
+        name: (count, "minutes") for name, count in (PER_90 | {"prevented_goals_per90": "prevented_goals"}).items()
+    }
     whole_rows = spells.drop_duplicates(["player_id", "season", "league"])
     minutes = [whole_rows[whole_rows["season"] == season - ago].groupby("player_id")["minutes"].sum() for ago in (0, 1)]
     levels = latest[["team_goal_difference", "team_xg_difference", "team_passes"]].assign(

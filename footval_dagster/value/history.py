@@ -19,7 +19,9 @@ class Valuations:
         order = np.argsort(keys, kind="stable")
         self._keys = keys[order]
         self.rows = valuations[["player_id", "date", "market_value_eur"]].iloc[order].reset_index(drop=True)
-        self.rows = self.rows.assign(day=day_numbers(self.rows["date"]), log_value=np.log(self.rows["market_value_eur"]))
+        self.rows = self.rows.assign(
+            day=day_numbers(self.rows["date"]), log_value=np.log(self.rows["market_value_eur"])
+        )
 
     def latest(self, player_ids: pd.Series, days: np.ndarray) -> np.ndarray:
         """Positions in `rows`; -1 where he had no valuation yet."""
@@ -55,21 +57,15 @@ def value_history(asked: pd.DataFrame, valuations: Valuations) -> pd.DataFrame:
         "valuations_1y": pick(rows["count"], now) - np.nan_to_num(pick(rows["count"], year)),
         "years_valued": (today - pick(rows["first_day"], now)) / YEAR,
         "rise_since_first": value - pick(rows["first_value"], now),
-        "batch_value": pick(rows["batch_value"], now),
-        "batch_change": pick(rows["batch_change"], now),
-        "batch_size": pick(rows["batch_size"], now),
-        "batch_value_1y": pick(rows["batch_value"], now) - pick(rows["batch_value"], year),
-        "above_batch": value - pick(rows["batch_value"], now),
     }
     return pd.DataFrame(features, index=asked.index)
 
 
 def _with_running_totals(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each valuation with what was known of the player's history, and of that day's batch, when it was made."""
+    """Each valuation with what was known of the player's history when it was made."""
     first = rows["player_id"] != rows["player_id"].shift()
     change = rows["log_value"].diff().mask(first)
     peak = rows.groupby("player_id")["log_value"].cummax()
-    batches = rows.assign(change=change).groupby("day")
     # A player's first row meets each condition below, so no fill runs on from the player before.
     return rows.assign(
         change=change,
@@ -79,7 +75,4 @@ def _with_running_totals(rows: pd.DataFrame) -> pd.DataFrame:
         first_day=rows["day"].where(first).ffill(),
         first_value=rows["log_value"].where(first).ffill(),
         count=rows.groupby("player_id").cumcount() + 1,
-        batch_value=batches["log_value"].transform("mean"),
-        batch_change=batches["change"].transform("mean"),
-        batch_size=batches["log_value"].transform("size"),
     )

@@ -18,6 +18,6 @@ def value_on(asked: pd.DataFrame, valuations: Valuations, max_age_days: int = MA
 
 
 def later_value(rows: pd.DataFrame, valuations: Valuations, years: int, known_on: pd.Timestamp) -> pd.Series:
-    """The value some years after each row's `as_of`; null if that day is after `known_on`, or he is no longer valued."""
+    """The value some years after each row's `as_of`; null if that is after `known_on`, or he is no longer valued."""
     due = rows["as_of"] + pd.DateOffset(years=years)
     return value_on(rows[["player_id"]].assign(date=due), valuations).where(due <= known_on)

@@ -7,7 +7,12 @@ from footval_dagster.evaluation.boosting import Trees
 from footval_dagster.tables.value import FACTORS
 from footval_dagster.tables.value_features import FEATURES
 
-_FACTOR_OF = FEATURES | {"fair_gap": "fair_gap", "above_team": "club", "above_league": "league"}
+_FACTOR_OF = FEATURES | {
+    "fair_gap": "fair_gap",
+    "above_team": "club",
+    "above_league": "league",
+    "established": "league",
+}
 
 
 def no_effects(index: pd.Index) -> pd.DataFrame:

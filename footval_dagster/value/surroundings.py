@@ -23,22 +23,18 @@ class Surroundings:
         numbered = self._members[[*keys, "team"]].reset_index(names="member")
         self._spells = spells[[*keys, "team", "window", "weight", "minutes"]].merge(numbered)
 
-    def features(self, log_values: pd.Series, trends: pd.Series) -> pd.DataFrame:
-        """By player: the `SURROUNDINGS` features, from the values and past year's changes of the players given."""
+    def features(self, log_values: pd.Series) -> pd.DataFrame:
+        """By player: the `SURROUNDINGS` features, from the values of the players given."""
         value = self._members["player_id"].map(log_values).to_numpy(dtype=float)
-        trend = self._members["player_id"].map(trends).to_numpy(dtype=float)
         team_value, league_value, valued_share = self._means(value)
         team_euros, league_euros, _ = self._means(np.exp(value))
-        team_trend, league_trend, _ = self._means(trend)
         per_member = pd.DataFrame(
             {
                 "team_value": team_value,
                 "team_top_value": np.log(team_euros) - team_value,
-                "team_trend": team_trend,
                 "team_valued_share": valued_share,
                 "league_value": league_value,
                 "league_top_value": np.log(league_euros) - league_value,
-                "league_trend": league_trend,
             }
         )
 

@@ -1,0 +1,147 @@
+"""Profiles, fair values, forecasts and comparable players, season by season."""
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.errors import NotEnoughData
+from footval_dagster.steps.step import Inputs, Result, step
+from footval_dagster.tables import transfermarkt as tm
+from footval_dagster.tables.seasons import estimate_date
+from footval_dagster.tables.value import (
+    COMPARABLE_PLAYERS,
+    FAIR_VALUE_REASONS,
+    FAIR_VALUES,
+    FORECAST_REASONS,
+    PLAYER_PROFILES,
+    VALUE_FORECASTS,
+)
+from footval_dagster.tables.value_features import FOLD_SURROUNDINGS, FORECAST_POINTS, VALUE_FEATURES
+from footval_dagster.tables.wyscout import WYSCOUT_MARKET, WYSCOUT_SEASONS
+from footval_dagster.value.form import WYSCOUT_COLUMNS
+from footval_dagster.value.history import Valuations
+from footval_dagster.value.matches import WINDOWS
+from footval_dagster.value.records import Records
+
+_WHO = ["as_of", "player_id"]
+_MATCH_TABLES = [tm.TM_PLAYERS, tm.TM_VALUATIONS, tm.TM_GAMES, tm.TM_APPEARANCES, tm.TM_AVAILABILITY]
+_LOOK_UPS = [tm.TM_SIGHTINGS, tm.TM_CLUBS, tm.TM_COMPETITIONS, tm.TM_PROFILES]
+_NEAR_JULY_DAYS = 30
+
+
+def read_valuations(data: Inputs) -> Valuations:
+    return Valuations(data.read(tm.TM_VALUATIONS, ["player_id", "date", "market_value_eur"]))
+
+
+def _match_records(data: Inputs, since: int) -> dict[str, pd.DataFrame]:
+    return {
+        "players": data.read(tm.TM_PLAYERS),
+        "valuations": data.read(tm.TM_VALUATIONS, ["player_id", "date", "market_value_eur"]),
+        "games": data.read(tm.TM_GAMES, since=since),
+        "appearances": data.read(tm.TM_APPEARANCES, since=since),
+        "availability": data.read(tm.TM_AVAILABILITY, ["game_id", "club_id", "player_id", "date", "status"], since),
+    }
+
+
+@step(
+    "value",
+    writes=[PLAYER_PROFILES, VALUE_FEATURES, FOLD_SURROUNDINGS],
+    uses=[*_MATCH_TABLES, *_LOOK_UPS, WYSCOUT_MARKET],
+    seasons=[tm.TM_VALUATIONS, WYSCOUT_SEASONS],
+    snapshots=True,
+)
+def profile_players(data: Inputs) -> Result:
+    """Gathers what was known of each active player: value history, playing record, club, league and contract."""
+    from footval_dagster.value.features import build_features
+
+    since = data.season - len(WINDOWS)
+    records = Records(
+        **_match_records(data, since),
+        sightings=data.read(tm.TM_SIGHTINGS, ["player_id", "league_id", "evidence"]),
+        clubs=data.read(tm.TM_CLUBS),
+        competitions=data.read(tm.TM_COMPETITIONS),
+        downloads=data.read(tm.TM_PROFILES),
+        wyscout=data.read(WYSCOUT_SEASONS, WYSCOUT_COLUMNS, since),
+        export_market=data.read(WYSCOUT_MARKET),
+    )
+    features, hidden = build_features(records, data.season, data.as_of)
+    return Result({PLAYER_PROFILES: features, VALUE_FEATURES: features, FOLD_SURROUNDINGS: hidden})
+
+
+@step(
+    "value",
+    writes=[FAIR_VALUES, FAIR_VALUE_REASONS],
+    uses=[FOLD_SURROUNDINGS],
+    seasons=[VALUE_FEATURES],
+    history=3,
+    snapshots=True,
+)
+def estimate_fair_values(data: Inputs) -> Result:
+    """Prices each player from age, performance and surroundings, by a model that saw no value of his."""
+    from footval_dagster.value.fair import fair_values
+
+    rows = fair_values(data.read(VALUE_FEATURES).copy(), data.read(FOLD_SURROUNDINGS), data.as_of)
+    return Result({FAIR_VALUES: rows, FAIR_VALUE_REASONS: rows})
+
+
+@step(
+    "value",
+    writes=[FORECAST_REASONS, FORECAST_POINTS],
+    needs=[tm.TM_VALUATIONS],
+    uses=[FAIR_VALUES, *_MATCH_TABLES],
+    seasons=[VALUE_FEATURES],
+    snapshots=True,
+)
+def forecast_changes(data: Inputs) -> Result:
+    """Forecasts each player's value one, two and three years ahead, from outcomes known on the day."""
+    from footval_dagster.value import forecasts
+    from footval_dagster.value.features import transfermarkt_features
+
+    since = data.season - forecasts.SEASONS
+    fair = data.read(FAIR_VALUES, [*_WHO, "fair_value_eur"], since)
+    panel = data.read(VALUE_FEATURES, since=since).merge(fair, how="left", on=_WHO).copy()
+    same_day_rows = None
+    if _NEAR_JULY_DAYS < (estimate_date(data.season) - data.as_of.date()).days < 365 - _NEAR_JULY_DAYS:
+        records = Records(**_match_records(data, since - len(WINDOWS)))
+        same_day_rows = pd.concat(
+            [
+                transfermarkt_features(
+                    records.years_earlier(data.as_of, years), data.as_of - pd.DateOffset(years=years)
+                )
+                for years in range(1, forecasts.SEASONS + 1)
+            ],
+            ignore_index=True,
+        ).reindex(columns=VALUE_FEATURES.names)
+    points, reasons = forecasts.forecast_values(panel, read_valuations(data), data.as_of, same_day_rows)
+    return Result({FORECAST_REASONS: reasons, FORECAST_POINTS: points})
+
+
+@step(
+    "value",
+    writes=[VALUE_FORECASTS, COMPARABLE_PLAYERS],
+    needs=[tm.TM_VALUATIONS],
+    uses=[FAIR_VALUES, FORECAST_POINTS],
+    seasons=[VALUE_FEATURES],
+    snapshots=True,
+)
+def bound_forecasts(data: Inputs) -> Result:
+    """Gives each forecast a range from earlier seasons' errors, and finds the most similar past players."""
+    from footval_dagster.value import comparables, forecast_ranges
+
+    columns = dict.fromkeys([*_WHO, *forecast_ranges.COLUMNS, *comparables.COLUMNS])
+    since = data.season - comparables.SEASONS
+    fair = data.read(FAIR_VALUES, [*_WHO, "fair_value_eur", "low_eur", "high_eur"], data.season)
+    fair["fair_half_width"] = np.log(fair.pop("high_eur") / fair.pop("low_eur")) / 2
+    panel = data.read(VALUE_FEATURES, ["season", *columns], since).merge(fair, how="left", on=_WHO)
+    points = data.read(FORECAST_POINTS, since=data.season - forecast_ranges.SEASONS)
+    points = points.merge(panel[[*_WHO, *forecast_ranges.COLUMNS, "fair_half_width"]], on=_WHO)
+    if not (points["as_of"] == data.as_of).any():
+        raise NotEnoughData("nobody has a recent market value or a fair value")
+    valuations = read_valuations(data)
+    now = panel[panel["as_of"] == data.as_of]
+    now = now.assign(start_eur=now["market_value_eur"].fillna(now["fair_value_eur"])).dropna(subset="start_eur")
+    return Result(
+        {
+            VALUE_FORECASTS: forecast_ranges.with_ranges(points, valuations, data.as_of),
+            COMPARABLE_PLAYERS: comparables.comparable_players(now, panel, valuations),
+        }
+    )

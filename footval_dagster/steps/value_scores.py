@@ -1,0 +1,69 @@
+"""How our forecasts and fair values did."""
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.evaluation.plots import Plot
+from footval_dagster.evaluation.scores import calibration_rows
+from footval_dagster.steps.step import Inputs, Result, step
+from footval_dagster.steps.value import read_valuations
+from footval_dagster.tables.published_value import FUTURE_VALUE_ROWS
+from footval_dagster.tables.shared import MODEL_SCORES
+from footval_dagster.tables.transfermarkt import TM_PLAYERS, TM_VALUATIONS
+from footval_dagster.tables.value import FAIR_VALUES, VALUE_CALIBRATION, VALUE_FORECASTS, VALUE_SCORES
+from footval_dagster.tables.value_features import FORECAST_POINTS, VALUE_FEATURES
+from footval_dagster.tables.wyscout import WYSCOUT_MARKET
+
+PAPER_TEST_SCORES = MODEL_SCORES.part("paper_test_scores")
+
+_WHO = ["as_of", "player_id"]
+_RANGE = ["low_eur", "high_eur"]
+
+
+@step(
+    "value",
+    writes=[VALUE_SCORES, VALUE_CALIBRATION],
+    needs=[VALUE_FEATURES],
+    uses=[VALUE_FORECASTS, FORECAST_POINTS, FAIR_VALUES, TM_VALUATIONS, WYSCOUT_MARKET],
+)
+def score_values(data: Inputs) -> Result:
+    """Scores the stored forecasts against later values, and the fair values against the market's."""
+    from footval_dagster.value import forecast_ranges, scoring
+
+    about = [*_WHO, *forecast_ranges.COLUMNS, "league", "season_minutes", "established", "team_value"]
+    players = data.read(VALUE_FEATURES, ["season", *about])
+    ranges = data.read(VALUE_FORECASTS, [*_WHO, "horizon_years", *_RANGE])
+    forecasts = data.read(FORECAST_POINTS).merge(ranges).merge(players[about])
+    forecasts = forecast_ranges.with_outcomes(forecasts, read_valuations(data), data.as_of)
+    fair = players.merge(data.read(FAIR_VALUES, [*_WHO, "fair_value_eur", *_RANGE]), how="left")
+    fair["has_forecast"] = fair["player_id"].isin(ranges.loc[ranges["as_of"] == fair["as_of"].max(), "player_id"])
+    scores = [
+        *scoring.forecast_scores(forecasts),
+        *scoring.stopping_scores(forecasts, data.as_of),
+        *scoring.export_scores(forecasts, data.read(WYSCOUT_MARKET), data.as_of),
+        *scoring.fair_value_scores(fair),
+    ]
+    calibration = _calibration(forecasts[scoring.recently_valued(forecasts)], fair[scoring.recently_valued(fair)])
+    titles = {"value_forecast": "Change in log value, forecast and seen", "fair_value": "Log fair and market value"}
+    plots = [
+        Plot(titles[str(model)], "calibration", rows, "predicted", "observed", "segment")
+        for model, rows in calibration.groupby("model")
+    ]
+    return Result({VALUE_SCORES: pd.DataFrame(scores), VALUE_CALIBRATION: calibration}, plots)
+
+
+def _calibration(forecasts: pd.DataFrame, fair: pd.DataFrame) -> pd.DataFrame:
+    from footval_dagster.value.scoring import years_label
+
+    fair = fair.dropna(subset="fair_value_eur")
+    parts = [
+        calibration_rows(
+            "fair_value", "footval", "all", np.log(fair["market_value_eur"]), np.log(fair["fair_value_eur"])
+        )
+    ]
+    for years, rows in forecasts.dropna(subset="outcome").groupby("horizon_years"):
+        start, label = np.log(rows["market_value_eur"]), years_label(int(str(years)))
+        parts.append(
+            calibration_rows("value_forecast", "footval", label, rows["outcome"] - start, rows["forecast"] - start)
+        )
+    return pd.concat(parts)

@@ -1,0 +1,76 @@
+"""80% ranges for the forecasts, from the errors of earlier seasons' forecasts."""
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.evaluation.ranges import band, range_offsets
+from footval_dagster.tables.value import HORIZONS
+from footval_dagster.tables.value_features import AGE_EDGES, MILLION_EDGES
+from footval_dagster.value.history import YEAR, Valuations
+from footval_dagster.value.labels import later_value
+
+SEASONS = 6
+COLUMNS = ["age", "position", "market_value_eur", "value_source", "evidence", "days_since_valued", "minutes_share"]
+
+_ERROR_SEASONS = 3
+_MIN_ERRORS = 100
+_STANDS_FOR = {"transfermarkt": "forecast", "export": "without_history", "none": "without_value"}
+"""A player with less to go on gets the errors that were made when as much was withheld about other players."""
+
+
+def with_ranges(points: pd.DataFrame, valuations: Valuations, as_of: pd.Timestamp) -> pd.DataFrame:
+    """Rows of `value_forecasts`. points: `forecast_points` up to `as_of`, with the `COLUMNS` of `value_features`."""
+    past = with_outcomes(
+        points[(points["as_of"] < as_of) & (points["value_source"] == "transfermarkt")], valuations, as_of
+    )
+    found = []
+    for _, asked in points[points["as_of"] == as_of].groupby("horizon_years"):
+        years = int(asked["horizon_years"].iloc[0])
+        ends = pd.DataFrame(np.nan, index=asked.index, columns=["low_eur", "high_eur"])
+        for source, rows in asked.groupby("value_source"):
+            ends.loc[rows.index] = _offsets(rows, past, _STANDS_FOR[str(source)], years, valuations)
+        forecast = np.exp(asked["forecast"])
+        found.append(asked.assign(forecast_eur=forecast).join(np.exp(ends).mul(forecast, axis=0)))
+    return pd.concat(found)
+
+
+def with_outcomes(points: pd.DataFrame, valuations: Valuations, known_on: pd.Timestamp) -> pd.DataFrame:
+    """Adds `outcome`, the log value at the horizon, where it was known by `known_on`."""
+    later = [later_value(points[points["horizon_years"] == years], valuations, years, known_on) for years in HORIZONS]
+    return points.assign(outcome=np.log(pd.concat(later)))
+
+
+def bands_of(rows: pd.DataFrame, log_forecast: pd.Series) -> pd.DataFrame:
+    bands = {
+        "age": band(rows["age"], AGE_EDGES),
+        "forecast value": band(np.exp(log_forecast) / 1e6, MILLION_EDGES),
+        "position": rows["position"].fillna("unknown"),
+        "days since valued": band(rows["days_since_valued"], (270, 365)),
+        "share of minutes": band(rows["minutes_share"], (0.15, 0.5)),
+    }
+    return pd.DataFrame(bands, index=rows.index)
+
+
+def _offsets(asked: pd.DataFrame, past: pd.DataFrame, column: str, years: int, valuations: Valuations) -> np.ndarray:
+    bands = bands_of(asked, asked["forecast"])
+    if (asked["as_of"].dt.month != 7).any() or column != "forecast":
+        # How old a value is means something else in mid-season than in July, when the earlier forecasts were made.
+        bands = bands.drop(columns="days since valued")
+    scored = past.dropna(subset=["outcome", column])
+    for learnt in range(years, 0, -1):
+        known = scored[scored["horizon_years"] == learnt]
+        known = known[known["season"] > known["season"].max() - _ERROR_SEASONS]
+        if len(known) >= _MIN_ERRORS:
+            offsets = range_offsets(known["outcome"] - known[column], bands_of(known, known[column]), bands)
+            return np.column_stack(offsets) * np.sqrt(years / learnt)
+    return _first_offsets(asked, years, valuations)
+
+
+def _first_offsets(asked: pd.DataFrame, years: int, valuations: Valuations) -> np.ndarray:
+    """Before any forecast has come due: the moves between valuations, stretched to the horizon."""
+    steps = valuations.rows.groupby("player_id")[["log_value", "day"]].diff().dropna()
+    moves = steps["log_value"] * np.sqrt(years * YEAR / steps["day"].clip(lower=YEAR / 4))
+    no_bands = pd.DataFrame(index=asked.index)
+    low, high = range_offsets(pd.concat([moves, -moves]), no_bands, no_bands)
+    doubt = asked["fair_half_width"].where(asked["value_source"] == "none", 0.0)
+    return np.column_stack([-np.hypot(low, doubt), np.hypot(high, doubt)])
