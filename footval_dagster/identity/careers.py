@@ -42,7 +42,8 @@ class _Career:
         self.played.add((row["season"], row["league"], row["format"]))
 
 
-def _formats(ids: pd.Series) -> pd.Series:
+def formats(ids: pd.Series) -> pd.Series:
+    """Which kind of file each source_player_id is from."""
     conditions = [(ids.str.contains("|", regex=False), "stock"), (ids.str.startswith("api:"), "api")]
     return pd.Series("wide", index=ids.index).case_when([*conditions, (ids.str.startswith("sheet:"), "sheet")])
 
@@ -110,7 +111,7 @@ def _follow(rows: pd.DataFrame) -> dict[Any, _Career]:
 
 def careers(rows: pd.DataFrame) -> pd.DataFrame:
     """For `COLUMNS` of every season so far: each row's `career` key, and the best known birth date and full name."""
-    rows = rows.assign(format=_formats(rows["source_player_id"]))
+    rows = rows.assign(format=formats(rows["source_player_id"]))
     known = rows[["birth_date", "full_name"]].assign(career=rows["source_player_id"])
     if not (rows["format"] == "wide").all():
         rows["folded"] = rows["name"].map({name: fold(name) for name in rows["name"].unique()})

@@ -35,10 +35,12 @@ _SHORT_FORMS = {
     "kyiv": "kiev",
     "lyonnais": "lyon",
     "rennais": "rennes",
+    "aab": "aalborg",
 }
 _RESERVES = frozenset(["ii", "iii", "b", "2", "u17", "u18", "u19", "u20", "u21", "u23", "jong", "youth", "castilla"])
 _CLOSE_WORD = 80
 _LINK_FROM = 0.6
+_ABBREVIATION = 0.7
 _MARGIN = 0.05
 _VOTES_FOR_FULL_WEIGHT = 4
 
@@ -73,9 +75,13 @@ def _likeness(names: list[str], spellings: list[str], uses: Counter[str]) -> np.
 
     of_ours = covered(bags[0], ours, best_in(bags[1], theirs, alike))
     of_theirs = covered(bags[1], theirs, best_in(bags[0], ours, alike.T)).T
+    # OB is Odense Boldklub.
+    initials = np.array(["".join(word[0] for word in fold(name).split()) for name in spellings])
+    abbreviated = np.array([fold(name) for name in names])[:, None] == initials
     reserves = [np.array([bool(_RESERVES.intersection(bag)) for bag in side]) for side in bags]
     same_level = reserves[0][:, None] == reserves[1][None, :]
-    return same_level * (0.55 * np.maximum(of_ours, of_theirs) + 0.45 * np.minimum(of_ours, of_theirs))
+    by_words = 0.55 * np.maximum(of_ours, of_theirs) + 0.45 * np.minimum(of_ours, of_theirs)
+    return same_level * np.maximum(by_words, _ABBREVIATION * abbreviated)
 
 
 def link_clubs(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -12,6 +13,9 @@ from footval_dagster.tables.spelling import country_key, fold
 
 _SURE_OF_CLUB = 0.85
 """The likeness of names that links a club which is not known to play in that league."""
+_LIKELY_CLUB = 0.62
+"""The same in a first division whose matches are not loaded yet, where nearly every club has a partner."""
+_FELLOW_MEMBER = 0.3
 _CLUBS_THAT_TELL_A_LEAGUE = 0.6
 _BY_ID = {league.league_id: league for league in LEAGUES.values() if league.league_id}
 
@@ -28,7 +32,8 @@ class KnownClubs:
 
     def spellings(self, chosen: pd.Series) -> pd.DataFrame:
         clubs = self.clubs[chosen]
-        names = [column for column in ("name", "short_name", "common_name") if column in clubs]
+        # Not `short_name`: it comes from transfer rows, on which no link may depend.
+        names = ("name", "code", "common_name")
         return pd.concat([pd.DataFrame({"club_id": clubs["club_id"], "name": clubs[column]}) for column in names])
 
 
@@ -70,30 +75,37 @@ def link_leagues(rows: pd.DataFrame, known: KnownClubs, corrections: pd.DataFram
     return frame.astype({"league": "str", "league_id": "str", "league_country": "str", "tier": "Int64"})
 
 
+def _league_clubs(teams: pd.DataFrame, known: KnownClubs, votes: dict, taken: set[int]) -> dict[str, int]:
+    """One league's teams, among its members if its matches are loaded, else among its country's other clubs."""
+    league = teams.iloc[0]
+    members = known.members.loc[known.members["league_id"] == league["league_id"], "club_id"]
+    if len(members):
+        return link_clubs(teams["team"], known.spellings(known.clubs["club_id"].isin(members)), votes, _FELLOW_MEMBER)
+    countries = known.clubs["country"].map(country_key, na_action="ignore")
+    home = league["league_country"]
+    nearby = countries == country_key(home) if pd.notna(home) else countries.notna()
+    free = nearby & ~known.clubs["club_id"].isin([*known.members["club_id"], *taken])
+    covered = (known.clubs["top_league_id"] == league["league_id"]).any()
+    return link_clubs(teams["team"], known.spellings(free), votes, _LIKELY_CLUB if covered else _SURE_OF_CLUB)
+
+
 def link_teams(
     rows: pd.DataFrame, known: KnownClubs, sightings: pd.DataFrame, corrections: pd.DataFrame, source: str
 ) -> pd.Series:
-    """The club_id of each of `rows` (league, league_id, league_country, youth, team, player_id), or null.
+    """The club_id of each of `rows` (team, player_id and the columns of `link_leagues`), or null.
 
     `sightings` (player_id, club_id) says where Transfermarkt saw players in that season; each is a vote.
     """
     corrected = named_decisions(corrections, source, "team", "club_id")
     votes = rows[["team", "player_id"]].merge(sightings).groupby(["team", "club_id"]).size().to_dict()
-    countries = known.clubs["country"].map(country_key, na_action="ignore")
-    found: dict[tuple[str, str], object] = {}
-    teams = rows.dropna(subset="team").drop_duplicates(["league", "team"])
-    for league, listed in teams[~teams["youth"]].groupby("league"):
-        league_id, country = listed["league_id"].iloc[0], listed["league_country"].iloc[0]
-        members = known.members[known.members["league_id"] == league_id]
-        elsewhere = known.clubs["club_id"].isin(known.members["club_id"])
-        if len(members):
-            links = link_clubs(
-                listed["team"], known.spellings(known.clubs["club_id"].isin(members["club_id"])), votes, 0.4
-            )
-        else:
-            nearby = countries == country_key(country) if pd.notna(country) else countries.notna()
-            links = link_clubs(listed["team"], known.spellings(nearby & ~elsewhere), votes, _SURE_OF_CLUB)
+    teams = rows[["league", "league_id", "league_country", "tier", "youth", "team"]].dropna(subset="team")
+    teams = teams.drop_duplicates(["league", "team"]).sort_values(["tier", "league"])
+    found: dict[tuple[str, str], Any] = {}
+    taken: set[int] = set()
+    for league, listed in teams[~teams["youth"]].groupby("league", sort=False):
+        links = _league_clubs(listed, known, votes, taken)
         found |= {(league, team): club for team, club in links.items()}
+        taken.update(links.values())
     for league, team in zip(teams["league"], teams["team"], strict=True):
         if fold(team) in corrected:
             found[league, team] = corrected[fold(team)]

@@ -3,11 +3,39 @@
 import pandas as pd
 
 from footval_dagster.identity.ages import birth_windows
+from footval_dagster.identity.careers import formats
 from footval_dagster.identity.players import Links, link_players
 
 SOURCE = "wyscout"
 
 _EVIDENCE = ["name", "full_name", "birth_date", "country", "birth_country", "height_cm", "foot", "position"]
+
+
+def _link_format(
+    rows: pd.DataFrame, candidates: pd.DataFrame, corrections: pd.DataFrame | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    people = rows[["league", "team", *_EVIDENCE]].assign(
+        source_player_id=rows["career"], given_id=rows["source_player_id"]
+    )
+
+    def per_row(links: Links) -> pd.DataFrame:
+        return links.players.set_index("source_player_id").reindex(rows["career"]).set_axis(rows.index)
+
+    witnessed = rows["birth_date"]
+    if rows["age"].notna().any() and witnessed.isna().groupby(rows["league"]).mean().max() > 0.5:
+        without_ages = per_row(link_players(people, candidates, corrections, SOURCE))
+        witnessed = witnessed.fillna(_birth_dates(without_ages["player_id"], candidates))
+    by_age = rows["league"].isin(rows.loc[rows["birth_date"].isna(), "league"])
+    windows = birth_windows(rows.loc[by_age, ["league", "age", "known_on", "downloaded"]], witnessed)
+    links = link_players(people.join(windows), candidates, corrections, SOURCE)
+    given_ids = rows.drop_duplicates("career").set_index("career")["source_player_id"]
+    review = links.review.assign(source_player_id=given_ids.reindex(links.review["source_player_id"]).array)
+    return per_row(links).join(windows["born"]), review
+
+
+def _birth_dates(player_ids: pd.Series, candidates: pd.DataFrame) -> pd.Series:
+    known = candidates.drop_duplicates("player_id").set_index("player_id")["birth_date"]
+    return known.reindex(player_ids).set_axis(player_ids.index)
 
 
 def link_season(
@@ -17,25 +45,13 @@ def link_season(
 
     `rows` are one season's, each with its `career`. The birth date is Transfermarkt's for a linked player.
     """
-    people = rows[["league", "team", *_EVIDENCE]].assign(
-        source_player_id=rows["career"], given_id=rows["source_player_id"]
-    )
-    birth_dates = candidates.drop_duplicates("player_id").set_index("player_id")["birth_date"]
-
-    def per_row(links: Links) -> pd.DataFrame:
-        linked = links.players.set_index("source_player_id").reindex(rows["career"]).set_axis(rows.index)
-        return linked.assign(birth_date=birth_dates.reindex(linked["player_id"]).to_numpy())
-
-    witnessed = rows["birth_date"]
-    if witnessed.isna().groupby(rows["league"]).mean().max() > 0.5:
-        witnessed = witnessed.fillna(per_row(link_players(people, candidates, corrections, SOURCE))["birth_date"])
-    undated = rows["league"].isin(rows.loc[rows["birth_date"].isna(), "league"])
-    windows = birth_windows(rows[undated], witnessed).reindex(rows.index)
-    links = link_players(people.join(windows), candidates, corrections, SOURCE)
-
-    linked = per_row(links)
-    exact = linked["birth_date"].fillna(rows["birth_date"])
-    estimate = windows["born"].groupby(rows["career"]).transform("first")
-    linked = linked.assign(birth_date=exact.fillna(estimate), birth_date_estimated=exact.isna() & estimate.notna())
-    given_ids = rows.drop_duplicates("career").set_index("career")["source_player_id"]
-    return linked, links.review.assign(source_player_id=links.review["source_player_id"].map(given_ids))
+    # A player may be in files of two formats under two ids, which must not be rivals for him.
+    parts = [_link_format(part, candidates, corrections) for _, part in rows.groupby(formats(rows["source_player_id"]))]
+    found, review = (pd.concat(frames) for frames in zip(*parts, strict=True))
+    surest = found.sort_values("link_confidence", ascending=False, kind="stable").groupby(rows["career"]).first()
+    linked = surest.reindex(rows["career"]).set_axis(rows.index)
+    exact = _birth_dates(linked["player_id"], candidates).fillna(rows["birth_date"])
+    estimate = linked.pop("born")
+    return linked.assign(
+        birth_date=exact.fillna(estimate), birth_date_estimated=exact.isna() & estimate.notna()
+    ), review

@@ -139,6 +139,7 @@ TM_CLUBS = Table(
         _CLUB,
         Column("name", "str", "The name in the clubs file, which may be a legal one; else any other."),
         Column("short_name", "str", "The name in transfers, such as Man City.", null=True),
+        Column("code", "str", "The name in its web address, such as psv-eindhoven.", null=True),
         Column("common_name", "str", "The name in the availability or academy files.", null=True),
         Column("country", "str", "Where it plays.", null=True),
         Column("top_league_id", "str", "The covered league that it has at some time played in.", null=True),

@@ -165,9 +165,8 @@ def squads(sheet: Sheet) -> pd.DataFrame:
 def clubs(sheet: Sheet) -> pd.DataFrame:
     sheet.require_filled("name")
     league = sheet.text("domestic_competition_id").str.upper()
-    return _frame(
-        sheet, "club_id", name=sheet.text("name"), top_league_id=league, last_season=sheet.season("last_season")
-    )
+    names = {"name": sheet.text("name"), "code": sheet.text("club_code")}
+    return _frame(sheet, "club_id", **names, top_league_id=league, last_season=sheet.season("last_season"))
 
 
 def club_details(sheet: Sheet) -> pd.DataFrame:

@@ -115,7 +115,7 @@ def season_rows(matches: pd.DataFrame) -> pd.DataFrame:
         positions=most_minutes("position").agg(",".join),
         known_on=last_match.reindex(rows.index.droplevel("source_player_id")).to_numpy(),
     )
-    return pd.concat([rows, totals], axis=1).reset_index()
+    return pd.concat([rows, totals], axis=1).copy().reset_index()
 
 
 def recognises(file: InputFile) -> bool:
