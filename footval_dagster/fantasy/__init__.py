@@ -1,1 +1,1 @@
-"""Fantasy Premier League forecasts and plans."""
+"""Fantasy Premier League: rules, forecasts, the planner and the replay."""

@@ -37,7 +37,6 @@ MEASURES = {
     "defensive_contribution": "Defensive actions that count towards points; recorded from 2025-26.",
 }
 MARKET = {
-    "selected": "Managers who owned him at the deadline.",
     "transfers_in": "Managers who bought him for this gameweek.",
     "transfers_out": "Managers who sold him for this gameweek.",
 }
@@ -94,6 +93,7 @@ FPL_MATCHES = Table(
         Column("total_points", "int", "Fantasy points."),
         *(Column(name, "int", doc, ge=0) for name, doc in COUNTS.items()),
         *(Column(name, "float", doc, null=True) for name, doc in MEASURES.items()),
+        Column("selected", "float", "Managers who owned him at the deadline.", null=True, ge=0),
         *_MARKET,
     ],
     key=["season", "gameweek", "element", "fixture"],
@@ -111,6 +111,7 @@ FPL_NEWS = Table(
         Column("status", "str", "a available, d doubtful, i injured, s suspended, u gone, n ineligible."),
         Column("chance", "float", "The game's chance that he can play.", null=True, ge=0, le=1),
         Column("news", "str", "The game's note.", null=True),
+        Column("selected_percent", "float", "The share of managers who own him.", null=True, ge=0),
         *_MARKET,
     ],
     key=["season", "gameweek", "element"],
