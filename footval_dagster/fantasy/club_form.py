@@ -6,13 +6,13 @@ import pandas as pd
 from footval_dagster.fantasy.game import Game
 from footval_dagster.fantasy.poisson import goal_design, poisson_mode
 
-HALF_LIFE_WEEKS = 22
+HALF_LIFE_WEEKS = 26
 SUMMER_WEEKS = 8
 MEMORY_WEEKS = 100
 # Goals are rare, so the chances behind them say more about the next match.
-CHANCES_SHARE = 0.65
-THREAT_PER_GOAL = 105
-CLUB_PRECISION = 9.0
+CHANCES_SHARE = 0.6
+THREAT_PER_GOAL = 120
+CLUB_PRECISION = 4.0
 LEAGUE_PRECISION = 30.0
 TYPICAL_AWAY_GOALS, TYPICAL_HOME_EFFECT = 1.25, 0.2
 PROMOTED_ATTACK, PROMOTED_DEFENCE = -0.25, 0.22
@@ -72,7 +72,9 @@ def _design(game: Game, sides: pd.DataFrame) -> tuple[int, np.ndarray, np.ndarra
     teams = game.teams.set_index(["season", "team"])
     teams["number"], codes = pd.factorize(teams["code"], sort=True)
     seasons = teams.index.get_level_values("season")
-    stayed = pd.MultiIndex.from_arrays([seasons - 1, teams["code"]]).isin(list(zip(seasons, teams["code"], strict=True)))
+    stayed = pd.MultiIndex.from_arrays([seasons - 1, teams["code"]]).isin(
+        list(zip(seasons, teams["code"], strict=True))
+    )
     teams["promoted"] = ~stayed & pd.Series(stayed, index=teams.index).groupby("season").transform("any")
     own, other = (teams.loc[pd.MultiIndex.from_frame(sides[["season", side]])] for side in ("team", "opponent"))
     home = sides["home"].to_numpy()

@@ -20,7 +20,7 @@ TYPICAL_PRICE = (47, 47, 58, 65)
 TYPICAL_PLACES = (1, 4, 4, 2)
 PRIOR_MATCHES = 6
 CLUB_GOALS = 1.4
-CREATIVITY_PER_ASSIST = 125
+CREATIVITY_PER_ASSIST = 120
 ASSISTS_PER_EXPECTED = 1.4
 FULL_MATCH, CAMEO = 86, 22
 """Mean minutes of those who reach the hour, and of those who play less."""
@@ -63,7 +63,9 @@ def component_points(rows: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     saves = shrunk("saves", rows["saves_long"]) * np.sqrt(conceded / CLUB_GOALS)
     return pd.DataFrame(
         {
-            "for_playing": rules.appearance + rules.hour + rules.yellow_card * shrunk("yellow_cards", rows["yellow_cards_long"]),
+            "for_playing": rules.appearance
+            + rules.hour
+            + rules.yellow_card * shrunk("yellow_cards", rows["yellow_cards_long"]),
             "for_goals": np.take(rules.goal, position) * goals,
             "for_assists": rules.assist * assists,
             "for_defence": np.take(rules.clean_sheet, position) * clean_sheet
@@ -77,7 +79,9 @@ def component_points(rows: pd.DataFrame, rules: Rules) -> pd.DataFrame:
 def newer_rules_points(game: Game, asked: pd.DataFrame, season: int, rules: Rules) -> pd.Series:
     """Points per full match from what older seasons did not record: defensive actions, and any rule unknown to us."""
     played = game.played
-    rows = played[(played["minutes"] >= HOUR) & ((played["season"] == season) | played["defensive_contribution"].notna())]
+    rows = played[
+        (played["minutes"] >= HOUR) & ((played["season"] == season) | played["defensive_contribution"].notna())
+    ]
     position = rows["position"].to_numpy()
     scored = rows["total_points"].where(rows["season"] == season, match_points(rows, position, rules))
     extra = pd.DataFrame({"points": scored - basic_points(rows, position, rules), "matches": 1})

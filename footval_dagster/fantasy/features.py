@@ -14,7 +14,16 @@ RATE_HALF_LIVES = {"recent": 6, "long": 35}
 RATES = ("goals_scored", "assists", "threat", "creativity", "influence", "bps", "bonus", "saves", "yellow_cards")
 EXPECTED = ("expected_goals", "expected_assists")
 RIVALS = [*DEADLINE, "team", "position"]
-THIS_WEEKS_MARKET = ["sold", "bought", "net_bought", "sold_jump", "bought_jump", "rivals_sold", "club_sold", "sold_against_club"]
+THIS_WEEKS_MARKET = [
+    "sold",
+    "bought",
+    "net_bought",
+    "sold_jump",
+    "bought_jump",
+    "rivals_sold",
+    "club_sold",
+    "sold_against_club",
+]
 MARKET_SIGNS = [*THIS_WEEKS_MARKET, "owned", "owned_rank", "owned_of_peak", "sold_before", "net_bought_before"]
 
 

@@ -83,7 +83,9 @@ def _trees(rows: int, most: int) -> int:
 
 def _fit_selection(rows: pd.DataFrame, players: pd.DataFrame, most_trees: int, leaves: int) -> Selection:
     inputs, minutes = _inputs(rows, players, hide_market=True), rows["minutes"].to_numpy()
-    inputs = inputs.drop(columns=inputs.filter(regex="^(saves|yellow_cards|expected|bonus|club_goals|assists)_").columns)
+    inputs = inputs.drop(
+        columns=inputs.filter(regex="^(saves|yellow_cards|expected|bonus|club_goals|assists)_").columns
+    )
 
     def fit(among: np.ndarray, happened: np.ndarray) -> Trees:
         trees = _trees(among.sum(), most_trees)

@@ -7,16 +7,18 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.fantasy.scoring import position_numbers
+from footval_dagster.tables.fantasy import FPL_FIXTURES, FPL_MATCHES, FPL_NEWS, FPL_PLAYERS, FPL_TEAMS
 
 PLAYER = ["season", "element"]
 DEADLINE = ["season", "gameweek"]
 MARKET = ["selected_percent", "transfers_in", "transfers_out"]
 SQUAD_SIZE = 15
+SOURCE_TABLES = (FPL_TEAMS, FPL_PLAYERS, FPL_FIXTURES, FPL_MATCHES, FPL_NEWS)
 
 
 @dataclass(frozen=True)
 class Game:
-    """The five fantasy source tables, for one or more seasons."""
+    """SOURCE_TABLES, for one or more seasons."""
 
     teams: pd.DataFrame
     players: pd.DataFrame

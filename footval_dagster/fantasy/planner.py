@@ -102,7 +102,7 @@ def _check_chips(market: Market, team: Team, wanted: Mapping[int, str]) -> None:
             raise FootvalError(f"The plan covers gameweeks {market.gameweeks}, so it can't play a chip in {gameweek}.")
         if (left := without_chip(chips, name, gameweek)) == chips:
             raise FootvalError(f"The chip rule is broken: the team has no {name} to play in gameweek {gameweek}.")
-        if name == "free_hit" == wanted.get(gameweek - 1):
+        if name == "free_hit" == {market.gameweeks[0] - 1: team.last_chip, **wanted}.get(gameweek - 1):
             raise FootvalError("The chip rule is broken: a free hit can't follow a free hit.")
         if name == "free_hit" and not team.paid and gameweek == market.gameweeks[0]:
             raise FootvalError("The chip rule is broken: a free hit needs a squad to go back to.")

@@ -117,6 +117,8 @@ class Programme:
             return forced[gameweek] == name
         if name in SQUAD_CHIPS and self._is_unlimited(week):
             return False
+        if week == 0 and name == "free_hit" == self.team.last_chip:
+            return False
         return week < self.settings.chip_weeks
 
     def _is_unlimited(self, week: int) -> bool:

@@ -38,6 +38,8 @@ class Team:
     """The squad, with what each player cost. Empty before the first squad is picked."""
     free_transfers: int = 1
     chips: tuple[Chip, ...] = ()
+    last_chip: str | None = None
+    """The chip of the gameweek before: a free hit can't follow another."""
 
     def selling_prices(self, prices: pd.Series, rules: Rules) -> dict[int, int]:
         return {element: rules.selling_price(paid, int(prices[element])) for element, paid in self.paid.items()}
@@ -92,9 +94,9 @@ def make_move(
     free = rules.free_transfers_after(gameweek, team.free_transfers if team.paid else 0, len(sold), chip)
     chips = without_chip(team.chips, chip, gameweek)
     if chip == "free_hit":
-        return move, Team(team.bank, team.paid, free, chips)
+        return move, Team(team.bank, team.paid, free, chips, chip)
     paid = {element: team.paid.get(element, int(prices[element])) for element in sorted(squad)}
-    return move, Team(bank, paid, free, chips)
+    return move, Team(bank, paid, free, chips, chip)
 
 
 def best_lineup(squad: Collection[int], gameweek: int, market: Market, rules: Rules) -> Lineup:

@@ -68,7 +68,9 @@ def fit_team_model(results: pd.DataFrame, teams: np.ndarray, draws: int = 4000, 
     taus = np.exp(LOG_PRECISIONS)
     # Row by row, turning at each end, so that each fit starts from its neighbour's answer.
     grid = [(attack, defence) for row, attack in enumerate(taus) for defence in taus[:: (-1) ** row]]
-    precisions = np.array([np.repeat([VAGUE_PRECISION / 2, VAGUE_PRECISION, *pair], [1, 1, count, count]) for pair in grid])
+    precisions = np.array(
+        [np.repeat([VAGUE_PRECISION / 2, VAGUE_PRECISION, *pair], [1, 1, count, count]) for pair in grid]
+    )
     fits = [(np.zeros(design.shape[1]), np.empty(0))]
     for precision in precisions:
         fits.append(poisson_mode(design, goals, 1.0, precision, fits[-1][0]))

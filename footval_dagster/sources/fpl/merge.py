@@ -128,7 +128,9 @@ def _teams(teams: pd.DataFrame, listed: pd.DataFrame, rows: pd.DataFrame, fixtur
         listed[[*CLUB, "team_code"]].rename(columns={"team_code": "code"}),
         rows[[*CLUB, "club"]].rename(columns={"club": "name"}),
     ]
-    used = pd.concat([listed[CLUB], *(fixtures[["season", s]].set_axis(CLUB, axis=1) for s in ("home_team", "away_team"))])
+    used = pd.concat(
+        [listed[CLUB], *(fixtures[["season", s]].set_axis(CLUB, axis=1) for s in ("home_team", "away_team"))]
+    )
     clubs = used.drop_duplicates().merge(pd.concat(named).groupby(CLUB, as_index=False).first(), how="left")
     clubs["name"] = clubs["name"].fillna("Club " + clubs["team"].astype(str))
     clubs = clubs.sort_values(CLUB)
@@ -174,7 +176,9 @@ def _news(lists: pd.DataFrame, matches: pd.DataFrame, fixtures: pd.DataFrame) ->
     the loaded gameweeks, since one from the season's end is the future."""
     seasons = lists["season"]
     last_played = seasons.map(matches.groupby("season")["gameweek"].max()).fillna(0)
-    ahead = fixtures[fixtures["gameweek"] > fixtures["season"].map(matches.groupby("season")["gameweek"].max()).fillna(0)]
+    ahead = fixtures[
+        fixtures["gameweek"] > fixtures["season"].map(matches.groupby("season")["gameweek"].max()).fillna(0)
+    ]
     minutes = seasons.map(matches.groupby("season")["minutes"].sum())
     # Before the first match, the list still shows last season's minutes.
     not_begun = (last_played == 0) & ~seasons.isin(fixtures.dropna(subset="home_goals")["season"])

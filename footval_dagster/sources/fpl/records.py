@@ -39,7 +39,13 @@ def statistics(sheet: Sheet) -> pd.DataFrame:
 def match_rows(sheet: Sheet) -> pd.DataFrame:
     sheet.require("team_h_score", "team_a_score")
     kickoff = sheet.moment("kickoff_time", day_first=True)
-    ids = {"gameweek": "round", "element": "element", "fixture": "fixture", "opponent": "opponent_team", "price": "value"}
+    ids = {
+        "gameweek": "round",
+        "element": "element",
+        "fixture": "fixture",
+        "opponent": "opponent_team",
+        "price": "value",
+    }
     rows = pd.DataFrame(
         {
             "season": sheet.season("season_x").fillna(season_of(sheet.file, kickoff)).astype(int),
