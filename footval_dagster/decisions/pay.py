@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from math import isfinite
 from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
@@ -109,6 +110,12 @@ def eur_rates(db: Snapshot, season: int) -> dict[str, float]:
     return {row["currency"]: row["rate"] for row in used} | settings.eur_rates | {"EUR": 1.0}
 
 
+def wage_season(db: Snapshot, season: int, as_of: date | None) -> int:
+    """The season whose wages a replay of `as_of` may see: the one before, if this one's estimates are dated later."""
+    dated = db.rows("SELECT max(as_of)::DATE AS day FROM fair_wages WHERE season = ?", [season])[0]["day"]
+    return season - 1 if as_of and dated and as_of < dated else season
+
+
 def player_pay(db: Snapshot, player_id: int, season: int) -> dict[str, Any] | None:
     """His latest pay up to `season`: the columns of `fair_wages`, with `next_wage`, `next_low` and `next_high`.
 
@@ -182,35 +189,38 @@ def player_deal(
     years: float = 3,
     fee: Amount | None = None,
     wage: Amount | None = None,
+    as_of: date | None = None,
 ) -> DealCost | None:
     """What buying him after `season` would cost. A `fee` or `wage` that is given replaces the estimate.
 
-    None where there is no fee or no wage to go on.
+    Nothing known after `as_of` is used. None where there is no fee or no wage to go on.
     """
-    fee = fee or _estimate(db, "fee_estimates", "fee_eur", player_id, season)
-    wage, wage_note = (wage, "") if wage else _new_wage(db, player_id, season)
+    who = [player_id, season, as_of or date.max]
+    paid_in = wage_season(db, season, as_of)
+    fee = fee or _estimate(db, "fee_estimates", "fee_eur", who)
+    wage, wage_note = (wage, "") if wage else _new_wage(db, who, paid_in)
     if fee is None or wage is None:
         return None
     horizon = min(max(round(years), 1), 3)
-    resale = _estimate(db, "value_forecasts", "forecast_eur", player_id, season, f"AND horizon_years = {horizon}")
-    cost = deal_cost(fee, wage, years, resale, eur_rates(db, season))
+    resale = _estimate(db, "value_forecasts", "forecast_eur", who, f"AND horizon_years = {horizon}")
+    cost = deal_cost(fee, wage, years, resale, eur_rates(db, paid_in))
     resale_note = f"Resale is his forecast value in {horizon} year{'s' * (horizon > 1)}." if resale else ""
     note = " ".join(filter(None, [wage_note, resale_note, cost.note]))
     return DealCost(years, cost.fee, cost.wages, cost.resale, cost.total, note)
 
 
-def _estimate(db: Snapshot, table: str, column: str, player_id: int, season: int, only: str = "") -> Amount | None:
+def _estimate(db: Snapshot, table: str, column: str, who: list[Any], only: str = "") -> Amount | None:
     found = db.rows(
         f"SELECT {column} AS value, low_eur AS low, high_eur AS high FROM {table} "
-        f"WHERE player_id = ? AND season = ? {only} ORDER BY as_of DESC LIMIT 1",
-        [player_id, season],
+        f"WHERE player_id = ? AND season = ? AND as_of <= ? {only} ORDER BY as_of DESC LIMIT 1",
+        who,
     )
     return Amount(**found[0]) if found else None
 
 
-def _new_wage(db: Snapshot, player_id: int, season: int) -> tuple[Amount | None, str]:
+def _new_wage(db: Snapshot, who: list[Any], season: int) -> tuple[Amount | None, str]:
     """The wage of a new contract, and the words that say where it is from."""
-    pay = player_pay(db, player_id, season) or {}
+    pay = player_pay(db, who[0], season) or {}
     if pay.get("next_wage"):
         expected = Amount(pay["next_wage"], pay["next_low"], pay["next_high"], pay["currency"])
         return expected, "The wage is that expected in his next contract."
@@ -222,8 +232,8 @@ def _new_wage(db: Snapshot, player_id: int, season: int) -> tuple[Amount | None,
         return Amount.exactly(pay["wage"], pay["currency"]), "The wage is his present one."
     profile = db.frame(
         "SELECT player_id, market_value_eur, age FROM player_profiles WHERE player_id = ? AND season = ? "
-        "ORDER BY as_of DESC LIMIT 1",
-        [player_id, season],
+        "AND as_of <= ? ORDER BY as_of DESC LIMIT 1",
+        who,
     )
     quoted = wage_estimates(db, season, profile).dropna(subset="wage_eur")
     if quoted.empty:

@@ -35,7 +35,7 @@ def club_log_wages(squad: pd.DataFrame) -> np.ndarray:
 
 def _from_payroll_alone(squad: pd.DataFrame, wages: np.ndarray) -> np.ndarray:
     features = squad[_ALONE_ON].astype(float)
-    if np.isfinite(wages).sum() < MIN_PAYROLL or features.notna().any(axis=1).mean() < 0.5:
+    if np.isfinite(wages).sum() < MIN_PAYROLL or features.drop(columns="age").notna().any(axis=1).mean() < 0.5:
         return np.full(len(squad), np.nan)
     scaled = ((features - features.mean()) / features.std().replace(0, np.nan)).fillna(0).to_numpy()
     # The huge constant leaves the club's level wholly to the data.

@@ -4,12 +4,13 @@ import pandas as pd
 
 from footval_dagster.identity.clubs import link_clubs
 from footval_dagster.identity.corrections import named_decisions
-from footval_dagster.pay.listings import KINDS
 from footval_dagster.tables.spelling import fold
 
 _SHARED_SQUAD = 0.25
-_MIN_VOTES = 2
+_MIN_VOTES, _ENOUGH_VOTES = 2, 12
 _NAME_ALONE = 0.8
+_MIN_SIGHTED, _SHARED_SIGHTINGS = 5, 0.4
+_NAMED_BY = ("fbref_wages", "fbref", "asa_salaries", "mlspa", "asa", "davies", "davies_depo", "wyscout", "payroll")
 
 
 def name_clubs(rows: pd.DataFrame) -> pd.DataFrame:
@@ -17,7 +18,7 @@ def name_clubs(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.dropna(subset="team")
     rows = rows[["kind", "league", "season", "team"]].assign(club=rows["team"], who=_short_names(rows["name"]))
     named = rows.iloc[:0]
-    for kind in [*list(KINDS)[:-1], "wyscout", "payroll"]:
+    for kind in _NAMED_BY:
         listed = rows[rows["kind"] == kind]
         if kind == "wyscout":
             elsewhere = ~listed["league"].isin(named["league"])
@@ -51,10 +52,8 @@ def _match(rows: pd.DataFrame, known: pd.DataFrame, anywhere: bool) -> pd.DataFr
     near = pd.concat([rows.assign(season=rows["season"] + gap) for gap in (0, -1, 1)])[["team", "who", "season"]]
     shared = near.merge(known).drop_duplicates(["team", "who", "league", "club"])
     votes = shared.groupby(["team", "league", "club"]).size().rename("votes").reset_index()
-    squads = votes["team"].map(rows.groupby("team")["who"].nunique())
-    # Against a source of fewer seasons, only those seasons' players can be shared.
-    overlapping = votes["team"].map(near[near["season"].isin(known["season"])].groupby("team")["who"].nunique())
-    votes = votes[votes["votes"] >= (_SHARED_SQUAD * overlapping.clip(upper=squads)).clip(lower=_MIN_VOTES, upper=12)]
+    squads = votes["team"].map(rows.groupby("team")["who"].nunique()).astype(float)
+    votes = votes[votes["votes"] >= (_SHARED_SQUAD * squads).clip(_MIN_VOTES, _ENOUGH_VOTES)]
     best = votes.sort_values(["votes", "league", "club"]).drop_duplicates("team", keep="last").set_index("team")
 
     club, league = rows["team"].map(best["club"]).astype("str"), rows["team"].map(best["league"]).astype("str")
@@ -75,16 +74,20 @@ def club_ids(rows: pd.DataFrame, seen: pd.DataFrame, clubs: pd.DataFrame, correc
     """Each linked row's Transfermarkt club, from where its players were `seen` (player_id, season, club_id)."""
     spellings = clubs.melt("club_id", ["name", "short_name", "common_name"], value_name="spelling")
     spellings = spellings.rename(columns={"spelling": "name"})
-    shared = rows[["league", "club", "season", "player_id"]].merge(seen.dropna()).drop(columns="season")
-    ids = pd.Series(pd.NA, index=rows.index, dtype="Int64")
+    # A winter signing in a calendar-year league is seen in the season before.
+    seen = pd.concat([seen, seen.assign(season=seen["season"] + 1)]).dropna()
+    shared = rows[["league", "club", "season", "player_id"]].merge(seen).drop(columns="season")
+    ids = pd.Series(float("nan"), index=rows.index)
     for league, votes in shared.drop_duplicates().groupby("league"):
         counts = votes.groupby(["club", "club_id"]).size()
-        counts = counts[(counts >= _MIN_VOTES) & (counts >= counts.groupby("club").transform("max") / 2)]
         candidates = spellings[spellings["club_id"].isin(counts.index.get_level_values("club_id"))]
+        # Sister clubs share a few players, so only a large part of a squad counts for more than the name.
+        sighted = votes.groupby("club")["player_id"].nunique()
+        counts = counts[(counts >= _MIN_SIGHTED) & (counts.div(sighted, level="club") >= _SHARED_SIGHTINGS)]
         names = rows.loc[rows["league"] == league, "club"]
-        ids[names.index] = names.map(link_clubs(names.unique(), candidates, counts.to_dict())).astype("Int64")
+        ids.loc[names.index] = names.map(link_clubs(names.unique(), candidates, counts.to_dict())).astype(float)
     for source, teams in rows.dropna(subset="team").groupby("source")["team"]:
         for team, club_id in named_decisions(corrections, str(source), "team", "club_id").items():
             meant = rows.loc[teams.index[teams.map(fold) == team], "club"]
             ids[rows["club"].isin(meant)] = club_id
-    return ids
+    return ids.astype("Int64")

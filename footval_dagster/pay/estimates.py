@@ -4,12 +4,15 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.evaluation.ranges import MIN_ERRORS, range_offsets
+from footval_dagster.evaluation.splits import player_folds
 from footval_dagster.pay.club_wage import club_log_wages
 from footval_dagster.pay.fair_wage import fair_log_wages
 from footval_dagster.pay.spending import cost_per_goal_added
 from footval_dagster.tables.pay_sources import MLS
 
 WAGE_BANDS = ("lowest quarter", "second quarter", "third quarter", "top quarter")
+_RANGE_FOLDS = 5
+_ERRORS_FOR_SPREAD = 200
 
 
 def in_markets(rows: pd.DataFrame) -> pd.DataFrame:
@@ -52,11 +55,24 @@ def _estimate_market(market: pd.DataFrame, season: int) -> pd.DataFrame:
 
 
 def _with_range(rows: pd.DataFrame, estimates: pd.Series) -> pd.DataFrame:
-    """Estimate, low and high, from the season's own out-of-sample errors. With too few errors, no estimate."""
+    """Estimate, low and high, from other players' errors in the same season. With too few errors, no estimate."""
     ranged = pd.DataFrame(np.nan, index=rows.index, columns=["estimate", "low", "high"])
-    errors = (rows["log_wage"] - estimates).dropna()
-    if len(errors) >= MIN_ERRORS:
-        bands = pd.DataFrame({"league": rows["league"], "band": wage_band(estimates), "played": rows["minutes"] > 250})
-        low, high = range_offsets(errors, bands.loc[errors.index], bands)
-        ranged = ranged.assign(estimate=estimates, low=estimates + low, high=estimates + high)
+    errors, rank = (rows["log_wage"] - estimates).to_numpy(), estimates.rank(pct=True).to_numpy()
+    role = np.select([rows["line"] == "GK", rows["minutes"] > 250], ["keeper", "regular"], "fringe")
+    bands = pd.DataFrame({"role": role, "league": rows["league"], "band": wage_band(estimates)})
+    for others, own in player_folds(rows["player_id"], _RANGE_FOLDS):
+        others = others & np.isfinite(errors)
+        if others.sum() >= MIN_ERRORS:
+            spread = _spread(rank, errors, others)
+            low, high = range_offsets((errors / spread)[others], bands[others], bands[own])
+            offsets = spread[own, None] * np.column_stack([np.zeros(len(low)), low, high])
+            ranged.loc[own] = estimates[own].to_numpy()[:, None] + offsets
     return ranged
+
+
+def _spread(rank: np.ndarray, errors: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """The usual size of an error at each rank. Near a league's minimum wage there is little room to be wrong."""
+    if known.sum() < _ERRORS_FOR_SPREAD:
+        return np.ones(len(rank))
+    sizes = np.abs(errors[known])
+    return np.maximum(np.polyval(np.polyfit(rank[known], sizes, 2), rank), 0.2 * sizes.mean() + 1e-6)

@@ -4,21 +4,26 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.pay.regression import Design, usable
+from footval_dagster.tables.pay_sources import MLS
 
 FOLDS = 5
 MIN_OTHER_CLUBS = 4
 MIN_OTHER_WAGES = 60
 # Where fewer of a league's players have minutes or a market value, there is no performance to price.
-MIN_DESCRIBED = 0.4
+MIN_DESCRIBED = 0.3
 
 PERFORMANCE = ["minutes", "goals_added", "goals_added_per_90", "above_style", "attack", "passing", "goals"]
 HISTORY = ["minutes_1", "minutes_2", "above_style_1", "above_style_2", "attack_1", "attack_2"]
-CAREER = ["age", "share", "new_at_club", "new_in_league", "age_on_arrival"]
+HISTORY += ["best_above_style", "mean_goals_added"]
+CAREER = ["age", "share", "new_at_club", "new_in_league", "seasons_in_league", "age_on_arrival"]
 VALUES = ["log_value", "log_value_1", "log_value_2", "log_value_3", "log_value_mean", "log_peak", "log_peak_1"]
+VALUES += ["log_value_on_arrival"]
 TEAM = ["squad_value", "squad_value_1", "squad_peak", "squad_above_style", "team_elo"]
 FEATURES = [*PERFORMANCE, *HISTORY, *CAREER, *VALUES, *TEAM]
 _CROSSED = ["age", "minutes", "log_value_mean", "log_peak", "log_value_1", "squad_peak", "squad_above_style"]
 _SEASON_DECAY = 0.85
+# Pay in MLS levels off at the top, where the trend in fame runs on: no estimate passes this quantile of its wages.
+_MLS_CEILING = 0.995
 
 
 def fair_log_wages(rows: pd.DataFrame, season: int) -> pd.Series:
@@ -43,7 +48,8 @@ def fair_log_wages(rows: pd.DataFrame, season: int) -> pd.Series:
         in_market = rows["league"].isin(covered).to_numpy()
         test = current & held_out & in_market
         if test.any():
-            fair[test] = design.estimate(target, train & in_market, test, weight)
+            ceiling = np.quantile(target[train & in_market], _MLS_CEILING if MLS in covered else 1)
+            fair[test] = np.minimum(design.estimate(target, train & in_market, test, weight), ceiling)
     return fair[current]
 
 

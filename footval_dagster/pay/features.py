@@ -26,11 +26,22 @@ def describe_season(
         earlier = output[output["season"] == season - back].groupby("player_id")[_OUTPUT].sum(min_count=1)
         for name in ("minutes", "above_style", "attack"):
             rows[f"{name}_{back}"] = rows["player_id"].map(earlier[name])
+    so_far = output.groupby(["league", "player_id"]).agg(
+        best_above_style=("above_style", "max"), mean_goals_added=("goals_added", "mean")
+    )
+    rows = rows.join(so_far, on=["league", "player_id"])
     rows = rows.join(_career(rows, wages[wages["season"] < season], season))
 
     # MLS ends half a year before `as_of`, and a value set after that may reflect the next season.
     ends = pd.Series(as_of, index=rows.index).mask(rows["league"] == MLS, min(as_of, pd.Timestamp(season, 12, 31)))
-    rows = rows.join(_values(rows["player_id"], ends, valuations))
+    history = valuations[valuations["player_id"].isin(rows["player_id"])].sort_values("date", kind="stable")
+    history = history.assign(log_value=np.log(history["market_value_eur"]))
+    history["log_peak"] = history.groupby("player_id")["log_value"].cummax()
+    rows = rows.join(_values(rows["player_id"], ends, history))
+
+    # The name that he came with still sets his pay years later.
+    arrival = ends - pd.to_timedelta(365.25 * (rows["seasons_in_league"] + 1), unit="D")
+    rows["log_value_on_arrival"] = _on(rows["player_id"], arrival, history)["log_value"]
 
     squads = rows.groupby(SQUAD)
     for name, of in (("squad_value", "log_value"), ("squad_value_1", "log_value_1"), ("squad_peak", "log_peak")):
@@ -78,24 +89,27 @@ def _career(rows: pd.DataFrame, earlier: pd.DataFrame, season: int) -> pd.DataFr
         {
             "new_at_club": (~listed([*SQUAD, "player_id"])).astype(float).where(listed(SQUAD)),
             "new_in_league": (~listed(["league", "player_id"])).astype(float).where(listed(["league"])),
+            "seasons_in_league": season - first_seen,
             "age_on_arrival": (rows["age"] - (season - first_seen)).where(listed(["league"]) & ~from_the_start),
         }
     )
 
 
-def _values(player_ids: pd.Series, ends: pd.Series, valuations: pd.DataFrame) -> pd.DataFrame:
+def _values(player_ids: pd.Series, ends: pd.Series, history: pd.DataFrame) -> pd.DataFrame:
     """Market values at the season's end and the three before: a wage was agreed on one of those."""
-    history = valuations[valuations["player_id"].isin(player_ids)].sort_values("date", kind="stable")
-    history = history.assign(log_value=np.log(history["market_value_eur"]))
-    history["log_peak"] = history.groupby("player_id")["log_value"].cummax()
     found = pd.DataFrame(index=player_ids.index)
     for back in range(4):
-        days = (ends - pd.DateOffset(years=back)).astype(history["date"].dtype)
-        asked = pd.DataFrame({"player_id": player_ids, "day": days}).sort_values("day", kind="stable")
-        then = pd.merge_asof(asked, history, left_on="day", right_on="date", by="player_id").set_axis(asked.index)
+        then = _on(player_ids, ends - pd.DateOffset(years=back), history)
         suffix = f"_{back}" if back else ""
-        found[f"log_value{suffix}"] = then["log_value"].where(then["day"] - then["date"] <= _VALUE_KEEPS)
+        found[f"log_value{suffix}"] = then["log_value"]
         if back < 2:
             found[f"log_peak{suffix}"] = then["log_peak"]
-    found["log_value_mean"] = found.filter(like="log_value").mean(axis=1)
-    return found
+    return found.assign(log_value_mean=found.filter(like="log_value").mean(axis=1))
+
+
+def _on(player_ids: pd.Series, days: pd.Series, history: pd.DataFrame) -> pd.DataFrame:
+    """Each player's last row of `history` by that day. An old value lapses; a peak does not."""
+    asked = pd.DataFrame({"player_id": player_ids, "day": days.astype(history["date"].dtype)})
+    asked = asked.sort_values("day", kind="stable")
+    then = pd.merge_asof(asked, history, left_on="day", right_on="date", by="player_id").set_axis(asked.index)
+    return then.assign(log_value=then["log_value"].where(then["day"] - then["date"] <= _VALUE_KEEPS))

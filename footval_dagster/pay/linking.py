@@ -30,15 +30,32 @@ class Linker:
         self.everyone, self.corrections = everyone, corrections
         self.reviews: list[pd.DataFrame] = []
 
-    def link(self) -> pd.DataFrame:
-        """The rows with `player_id` and `link_confidence`. Doubtful pairs gather in `reviews`."""
+    def link(self) -> None:
+        """Fill in the `player_id` and `link_confidence` of `rows`. Doubtful pairs gather in `reviews`."""
         for source in dict.fromkeys(KINDS.values()):
             rows = self.rows[(self.rows["source"] == source) & self.has_id]
             self._link(rows, self.everyone, rows["given_player_id"], source)
             self._give_own_ids(rows.index, source, rows["source_player_id"])
         for source in dict.fromkeys(KINDS.values()):
             self._link_names(self.rows[(self.rows["source"] == source) & ~self.has_id], source)
-        return self.rows.astype({"player_id": "int64"})
+
+    def link_by_club(self, club_ids: pd.Series, seen: pd.DataFrame) -> None:
+        """A second look for those still unknown, among the players `seen` (player_id, club_id) at their clubs."""
+        rows = self.rows.assign(club=club_ids)
+        unknown = rows[(rows["player_id"] < 0) & ~rows["player_id"].isin(self.everyone["player_id"])]
+        for source, people in unknown.groupby("source"):
+            decided = pd.concat(player_decisions(people, self.corrections, str(source)))["source_player_id"]
+            corrected = people.loc[people["source_player_id"].isin(decided), "player_id"]
+            unknown = unknown[~unknown["player_id"].isin(corrected)]
+        people = unknown.dropna(subset="club")
+        there = seen[seen["club_id"].isin(people["club"])].rename(columns={"club_id": "club"})[["player_id", "club"]]
+        candidates = self.everyone.merge(there.drop_duplicates())
+        people = people[[*_FACTS, "club"]].assign(source_player_id=people["player_id"].astype("str")).drop_duplicates()
+        found = link_players(people.reset_index(drop=True), candidates.astype({"player_id": "int64"})).players.dropna()
+        found = found.merge(people[["source_player_id", "club"]]).merge(there).groupby("source_player_id").first()
+        moved = rows["player_id"].astype("str").isin(found.index)
+        for column in _LINK:
+            self.rows.loc[moved, column] = found[column].reindex(rows.loc[moved, "player_id"].astype("str")).array
 
     def _link_names(self, rows: pd.DataFrame, source: str) -> None:
         if rows.empty:
@@ -47,10 +64,9 @@ class Linker:
             self.rows["player_id"].notna(), [*_FACTS, "player_id", "folded", "league", "season", "club"]
         ]
         listed = listed[listed["league"].isin(rows["league"])]
-        exact = _same_name_and_squad(rows, listed)
         for season, part in rows.groupby("season"):
             near = listed[(listed["season"] - season).abs() <= 1]
-            self._link(part, near, part["given_player_id"].fillna(exact), source)
+            self._link(part, near, part["given_player_id"].fillna(_same_name(part, near)), source)
 
         # One whom no squad lists may be known from another season, or from his birth date or the club's own word.
         left = rows[self.rows.loc[rows.index, "player_id"].isna()]
@@ -70,7 +86,7 @@ class Linker:
             return
         decided = pd.concat(player_decisions(people, self.corrections, source))["source_player_id"]
         sure = given.notna() & ~people["source_player_id"].isin(decided)
-        self.rows.loc[people.index[sure], "player_id"] = given[sure]
+        self.rows.loc[people.index[sure], "player_id"] = given[sure].array
         self.rows.loc[people.index[sure], "link_confidence"] = 1.0
         asked = people[~sure]
         if asked.empty:
@@ -92,7 +108,8 @@ class Linker:
         found = (
             links.players.dropna(subset="link_confidence").set_index("source_player_id").astype({"player_id": "Int64"})
         )
-        self.rows.loc[asked.index, _LINK] = found.reindex(asked["source_player_id"]).set_axis(asked.index)
+        for column in _LINK:
+            self.rows.loc[asked.index, column] = found[column].reindex(asked["source_player_id"]).array
         last = asked.sort_values("season").groupby("source_player_id").last()
         ids = links.review["source_player_id"]
         shown_ids = ids.map(last["given_id"]) if "given_id" in last else ids
@@ -111,9 +128,13 @@ def _made_ids(rows: pd.DataFrame, ids: pd.Series) -> pd.Series:
     return ids
 
 
-def _same_name_and_squad(rows: pd.DataFrame, listed: pd.DataFrame) -> pd.Series:
-    """The id of the only player of that name at that club in that season."""
-    key = ["season", "club", "folded"]
-    squads = listed[[*key, "player_id"]].drop_duplicates().drop_duplicates(key, keep=False)
-    found = rows[key].merge(squads, how="left").set_axis(rows.index)["player_id"]
-    return found.mask(rows.groupby(key, dropna=False)["source_player_id"].transform("nunique") > 1)
+def _same_name(rows: pd.DataFrame, listed: pd.DataFrame) -> pd.Series:
+    """The only player of that name at that club in that season; else, for a name of several words, in the league."""
+
+    def only(key: list[str]) -> pd.Series:
+        known = listed[[*key, "player_id"]].drop_duplicates().drop_duplicates(key, keep=False)
+        found = rows[key].merge(known, how="left").set_axis(rows.index)["player_id"]
+        return found.mask(rows.groupby(key, dropna=False)["source_player_id"].transform("nunique") > 1)
+
+    in_league = only(["league", "folded"]).where(rows["folded"].str.contains(r"\w\w \w") & rows["birth_date"].isna())
+    return only(["season", "club", "folded"]).fillna(in_league)

@@ -47,16 +47,18 @@ def link_sources(read: Callable[..., pd.DataFrame]) -> Linked:
     rows = rows.assign(club=clubs["club"], league=clubs["league"].reindex(rows.index).fillna(rows["league"]))
     rows = rows[rows["league"].isin(rows.loc[listings.index, "league"])]
     linker = Linker(rows, everyone, corrections)
-    rows = linker.link().loc[listings.index]
+    linker.link()
 
     seen = ["player_id", "season", "club_id"]
     sightings = pd.concat([read(TM_SIGHTINGS, seen), wyscout[seen]])
-    rows["club_id"] = club_ids(rows, sightings, read(TM_CLUBS), corrections)
+    linked_clubs = club_ids(linker.rows.loc[listings.index], sightings, read(TM_CLUBS), corrections)
+    linker.link_by_club(linked_clubs, sightings)
+    rows = linker.rows.loc[listings.index].astype({"player_id": "int64"}).assign(club_id=linked_clubs)
     known = everyone.astype({"player_id": "int64"}).set_index("player_id")
     births = known["birth_date"].combine_first(rows.groupby("player_id")["birth_date"].first())
     rows["known_birth_date"] = births.reindex(rows["player_id"]).to_numpy()
     rows["known_line"] = rows["player_id"].map(known["position"].map(LINE_OF)).astype("str")
-    return Linked(rows, _new_players(rows[~rows["player_id"].isin(known.index)]), _seasons(rows), _review(linker))
+    return Linked(rows, _new_players(rows[~rows["player_id"].isin(known.index)]), _seasons(rows), _review(linker, rows))
 
 
 def _new_players(rows: pd.DataFrame) -> pd.DataFrame:
@@ -71,6 +73,9 @@ def _seasons(rows: pd.DataFrame) -> pd.DataFrame:
     return seasons.rename(columns={"name": "source_name"})
 
 
-def _review(linker: Linker) -> pd.DataFrame:
+def _review(linker: Linker, rows: pd.DataFrame) -> pd.DataFrame:
+    """A later look may have linked a pair that an earlier one doubted."""
     pairs = pd.concat([LINK_REVIEW.empty(), *linker.reviews])
+    made = pd.MultiIndex.from_frame(rows[["source", "source_player_id", "player_id"]])
+    pairs["linked"] = pd.MultiIndex.from_frame(pairs[["source", "source_player_id", "candidate_id"]]).isin(made)
     return pairs.drop_duplicates(["source", "source_player_id", "candidate_id"], keep="last")

@@ -20,9 +20,11 @@ _TOTALS = ["minutes", "goals_added", "above_average", "attack", "passing"]
 _LONGEST_SEASON = 5000
 
 
-def _league(file: InputFile) -> str:
-    in_path = (part.upper() for part in PurePosixPath(file.given_as).parts if part.lower() in LEAGUES)
-    return file.league or next(in_path, MLS)
+def _league(sheet: Sheet) -> pd.Series:
+    """From the `competition` column, else from `--league` or a folder named as in the API; by default MLS."""
+    in_path = (part for part in PurePosixPath(sheet.file.given_as).parts if part.lower() in LEAGUES)
+    names = sheet.text("competition").fillna(sheet.file.league or next(in_path, MLS))
+    return names.mask(names.str.lower().isin(LEAGUES), names.str.upper())
 
 
 def _players(sheet: Sheet) -> dict[str, pd.DataFrame]:
@@ -44,7 +46,7 @@ def _salaries(sheet: Sheet) -> dict[str, pd.DataFrame]:
     sheet.require_filled("guaranteed_compensation")
     released = sheet.date("mlspa_release", required=True)
     columns = {
-        "league": MLS,
+        "league": _league(sheet),
         "season": sheet.season("season_name").fillna(released.dt.year).astype(int),
         "asa_id": sheet.text("player_id", required=True),
         "team_id": sheet.text("team_id"),
@@ -62,7 +64,7 @@ def _goals_added(sheet: Sheet, actions: pd.DataFrame, raw: pd.Series | float = f
     parts = actions.reindex(columns=ACTIONS)
     rows = pd.DataFrame(
         {
-            "league": _league(sheet.file),
+            "league": _league(sheet),
             "season": seasons(sheet, "season_name", sheet.file),
             "asa_id": sheet.text("player_id"),
             "name": sheet.text("player_name"),

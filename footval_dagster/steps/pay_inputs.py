@@ -1,0 +1,85 @@
+"""From the pay sources to what the pay models read."""
+
+import pandas as pd
+
+from footval_dagster.pay.settings import PaySettings
+from footval_dagster.steps.step import Inputs, Result, step
+from footval_dagster.tables import pay_sources as sources
+from footval_dagster.tables.identity import CORRECTIONS, LINK_REVIEW
+from footval_dagster.tables.matches import CLUB_ELO
+from footval_dagster.tables.pay import GOALS_ADDED, PAY_FEATURES, PAY_STATISTICS, WAGES
+from footval_dagster.tables.shared import PLAYER_SEASONS, PLAYERS
+from footval_dagster.tables.transfermarkt import TM_CLUBS, TM_PLAYERS, TM_PROFILES, TM_SIGHTINGS, TM_VALUATIONS
+from footval_dagster.tables.wyscout import WYSCOUT_SEASONS
+
+PAY_PLAYERS = PLAYERS.part("pay_players")
+PAY_PLAYER_SEASONS = PLAYER_SEASONS.part("pay_player_seasons")
+PAY_LINK_REVIEW = LINK_REVIEW.part("pay_link_review")
+
+
+@step(
+    "pay",
+    writes=[WAGES, PAY_STATISTICS, PAY_PLAYERS, PAY_PLAYER_SEASONS, PAY_LINK_REVIEW],
+    uses=[
+        sources.FBREF_WAGES,
+        sources.FBREF_SEASONS,
+        sources.FBREF_LINKS,
+        sources.DAVIES_SEASONS,
+        sources.ASA_PLAYERS,
+        sources.ASA_GOALS_ADDED,
+        sources.ASA_SALARIES,
+        sources.MLSPA_SALARIES,
+        sources.PAYROLL,
+        TM_PLAYERS,
+        TM_CLUBS,
+        TM_SIGHTINGS,
+        WYSCOUT_SEASONS,
+        CORRECTIONS,
+    ],
+    dated=False,
+    settings=[PaySettings],
+)
+def link_pay_sources(data: Inputs) -> Result:
+    """Link wages and providers' statistics to players and clubs, and keep one wage per player, club and season."""
+    from footval_dagster.pay.people import link_sources
+    from footval_dagster.pay.wages import choose_statistics, choose_wages
+
+    linked = link_sources(data.read)
+    tables = {
+        WAGES: choose_wages(linked.rows, data.settings(PaySettings).eur_rates),
+        PAY_STATISTICS: choose_statistics(linked.rows),
+        PAY_PLAYERS: linked.new_players,
+        PAY_PLAYER_SEASONS: linked.player_seasons,
+        PAY_LINK_REVIEW: linked.review,
+    }
+    return Result(tables)
+
+
+@step("pay", writes=[GOALS_ADDED], seasons=[PAY_STATISTICS, WYSCOUT_SEASONS], history=0)
+def measure_goals_added(data: Inputs) -> Result:
+    """Each player's goals added and play style: the provider's figure, or an estimate from his box scores."""
+    from footval_dagster.pay.goals_added import WYSCOUT_COLUMNS, measure, wyscout_box_scores
+
+    wyscout = data.read(WYSCOUT_SEASONS, ["league", "player_id", "position", "minutes", *WYSCOUT_COLUMNS], data.season)
+    rows = pd.concat([data.read(PAY_STATISTICS, since=data.season), wyscout_box_scores(wyscout)], ignore_index=True)
+    return Result({GOALS_ADDED: measure(rows).assign(season=data.season)})
+
+
+@step(
+    "pay",
+    writes=[PAY_FEATURES],
+    uses=[GOALS_ADDED, PAY_STATISTICS, TM_VALUATIONS, TM_PROFILES],
+    seasons=[WAGES],
+)
+def describe_paid_seasons(data: Inputs) -> Result:
+    """Join each wage to the player's output, market values and club strength, as known after that season."""
+    from footval_dagster.pay import features
+
+    output = data.read(GOALS_ADDED, since=data.season - 5)
+    valuations = data.read(TM_VALUATIONS, ["player_id", "date", "market_value_eur"])
+    rows = features.describe_season(data.season, data.as_of, data.read(WAGES), output, valuations)
+    ratings = CLUB_ELO.empty()
+    statistics = data.read(PAY_STATISTICS, ["league", "club", "team_elo"], since=data.season)
+    rows["team_elo"] = features.team_elo(rows, ratings, statistics)
+    rows["contract_days"] = features.contract_days(rows, data.read(TM_PROFILES), data.as_of)
+    return Result({PAY_FEATURES: rows})
