@@ -52,7 +52,7 @@ def settings_page() -> str:
     for section in sorted(ours, key=lambda section: section.section):
         defaults = section().model_dump(mode="json")
         lines += ["", f"## `[{section.section}]`", "", inspect.getdoc(section) or "", ""]
-        lines += [row("Setting", "Default", "Meaning"), row("---", "---", "---")]
+        lines += [row("Setting", "Default", "Meaning"), row("---", "---", "---")] if defaults else []
         for name, field in section.model_fields.items():
             default = "none" if defaults[name] is None else f"`{json.dumps(defaults[name], ensure_ascii=False)}`"
             lines.append(row(f"`{name}`", default, field.description or ""))

@@ -16,5 +16,9 @@ class BadInput(FootvalError):
         return f"{self.file}{'' if self.row is None else f', row {self.row}'}: {self.cause}"
 
 
+class NeedsOption(BadInput):
+    """A sound file that does not say its league or season. It is skipped, and the message names the option."""
+
+
 class NotEnoughData(FootvalError):
     """A step can't work with what is loaded. It is skipped with this reason, and the rest builds."""

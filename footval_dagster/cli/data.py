@@ -30,7 +30,9 @@ def add(
     if day and day > date.today():
         raise FootvalError(f"--downloaded {day} lies in the future.")
     with progress_line() as progress:
-        added = adding.add(Home.for_real_data(home), paths, league, parse_season(season), day, progress=progress)
+        added = adding.add(
+            Home.for_real_data(home), paths, league, parse_season(season), day, redate=True, progress=progress
+        )
     for source, count in sorted(Counter(file.source for file in added.taken).items()):
         rows = sum(file.rows for file in added.taken if file.source == source)
         print(f"Added {count} {source} file{'s' * (count != 1)}, {rows:,} rows.")

@@ -1,6 +1,5 @@
 """Options that many commands share."""
 
-import re
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
@@ -31,11 +30,11 @@ def parse_day(text: str | None, option: str) -> date | None:
 
 
 def parse_season(text: str | None) -> int | None:
-    """2023, 2023-24, 2023/2024 or 23-24."""
     if text is None:
         return None
-    found = re.fullmatch(r"(\d{4})|(\d{4}|\d{2})[-/_](\d{4}|\d{2})", text.strip())
-    if found and (found[1] or (int(found[2]) + 1) % 100 == int(found[3]) % 100):
-        year = int(found[1] or found[2])
-        return year if year > 99 else 2000 + year
-    raise FootvalError(f"--season {text} is no season. Write the year it starts (2023), or 2023-24.")
+    from footval_dagster.sources import reading
+
+    try:
+        return reading.parse_season(text)
+    except ValueError as error:
+        raise FootvalError(f"--season {text} {error}.") from None

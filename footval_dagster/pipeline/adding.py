@@ -37,10 +37,14 @@ def add(
     downloaded: date | None = None,
     *,
     made_up: bool = False,
+    redate: bool = False,
     progress: Callable[[str], None] = lambda _: None,
     graph: Graph | None = None,
 ) -> Added:
-    """Add files and folders. `made_up` marks the demo's own, the only data that a demo home takes."""
+    """Add files and folders. `made_up` marks the demo's own, the only data that a demo home takes.
+
+    Content that is already there keeps its earliest download date, unless `redate` corrects it.
+    """
     files = _files_in(home, paths)
     graph = graph or footval_graph()
     sources = {source.name: source for source in graph.source_of.values()}
@@ -55,7 +59,7 @@ def add(
         given_as = "/".join(path.parts[1:][-1 - _FOLDERS_KEPT :])
         entry = Entry(path, file_digest(path), given_as, league, season, downloaded)
         if earlier := present.get(entry.id):
-            entry = _with_news(earlier, entry)
+            entry = _with_news(earlier, entry, redate)
         taken = intake.take(entry)
         for member in taken.members:
             if member.problem:
@@ -118,14 +122,14 @@ def _files_in(home: Home, paths: Iterable[Path | str]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def _with_news(earlier: Entry, again: Entry) -> Entry:
+def _with_news(earlier: Entry, again: Entry, redate: bool) -> Entry:
     """A file added again keeps what was said of it, unless something else is said now."""
     dates = [day for day in (earlier.downloaded, again.downloaded) if day]
     return replace(
         earlier,
         league=again.league or earlier.league,
         season=again.season or earlier.season,
-        downloaded=min(dates, default=None),
+        downloaded=(redate and again.downloaded) or min(dates, default=None),
     )
 
 

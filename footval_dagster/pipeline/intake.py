@@ -14,12 +14,13 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import Field
+from pydantic import ConfigDict
 
 from footval_dagster import limits
-from footval_dagster.errors import BadInput, FootvalError
+from footval_dagster.errors import BadInput, FootvalError, NeedsOption
 from footval_dagster.pipeline.graph import Graph
 from footval_dagster.settings import Section
+from footval_dagster.sources.reading import why_unreadable
 from footval_dagster.sources.source import InputFile
 from footval_dagster.store import inbox
 from footval_dagster.store.files import digest, read_json, write_json, write_whole
@@ -28,14 +29,16 @@ from footval_dagster.store.inbox import Entry
 from footval_dagster.tables.seasons import seasons_known_in
 
 UNRECOGNISED = "not a format that footval knows"
+_TABULAR = {".csv", ".tsv", ".gz", ".xlsx", ".xls", ".json", ".parquet"}
 _NOT_DATA = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".docx", ".pptx", ".py"}
 
 
-class Files(Section):
-    """How files are read."""
+class Headers(Section):
+    """Your own header names, each mapped to one that footval knows: `"Mins" = "Minutes played"`."""
 
-    section = "files"
-    headers: dict[str, str] = Field({}, description="Your own header names, each mapped to one that footval knows.")
+    section = "headers"
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class Intake:
         self._sources = {source.name: source for source in graph.source_of.values()}
         self._code: dict[str | None, str] = {source.name: graph.code_of(s) for s, source in graph.source_of.items()}
         self._code[None] = digest(sorted(self._code.values()))
-        self._headers = Files.load(home.settings_path).headers
+        self._headers = Headers.load(home.settings_path).model_dump()
 
     def cached(self, entry: Entry) -> Taken | None:
         key = self._key(entry)
@@ -162,7 +165,10 @@ class Intake:
             is_data = file.path.suffix.lower() not in _NOT_DATA
             source = next((source for source in self._sources.values() if is_data and source.recognises(file)), None)
             if source is None:
-                return Parsed(file.given_as, problem=f"{file.name}: {UNRECOGNISED}", code=self._code[None])
+                fault = why_unreadable(file) if _TABULAR & {suffix.lower() for suffix in file.path.suffixes} else None
+                return Parsed(
+                    file.given_as, None, f"{file.name}: {fault or UNRECOGNISED}", bool(fault), self._code[None]
+                )
             name = source.name
             frames = source.read(file)
             parts = {part: _parquet(frame) for part, frame in frames.items()}
@@ -170,7 +176,7 @@ class Intake:
             raise
         except Exception as error:  # Whatever one file does to its reader must not block the others.
             cause = str(error) if isinstance(error, FootvalError) else f"{file.name}: can't be read ({error!r})"
-            return Parsed(file.given_as, name, cause, is_bad=True, code=self._code[name])
+            return Parsed(file.given_as, name, cause, is_bad=not isinstance(error, NeedsOption), code=self._code[name])
         stored = {part: f"{number}-{place}.parquet" for place, part in enumerate(parts)}
         for part, content in parts.items():
             write_whole(self._folder / key / stored[part], content)
