@@ -26,8 +26,7 @@ _FEATURES_BY_FACTOR = {
         days_since_change valuations_1y years_valued rise_since_first""",
     "form": "season_minutes minutes_share season_output minutes_share_before start_share injured_share",
     "club": "club_premium club_fee_level club_sales seller_goal_difference team_value",
-    "league": """league_premium league_fee_level country_premium league_value batch_value batch_change batch_size
-        above_batch""",
+    "league": "league_premium league_fee_level country_premium league_value",
 }
 FEE_FEATURES = {name: factor for factor, names in _FEATURES_BY_FACTOR.items() for name in names.split()}
 """What the model sees, and the factor that each belongs to."""

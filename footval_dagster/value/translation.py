@@ -31,10 +31,11 @@ COLUMNS = ("player_id", "league", "season_end", "position", "birth_date", "minut
 FEWEST_MINUTES = 450
 LONGEST_GAP = pd.Timedelta(days=370)
 FEWEST_MOVES = 10
-_LEAGUE_PRIOR_SD = 0.25
+_USUAL_LEAGUE_SD = 0.15
+_PRIOR_WEIGHT = 3
 _NEW_TEAM_SD = 0.2
 """How much a player's true rate changes with a new team and role, on top of counting noise."""
-_ITERATIONS = 6
+_ITERATIONS = 10
 
 
 def league_moves(seasons: pd.DataFrame) -> pd.DataFrame:
@@ -97,13 +98,17 @@ def _fit_shares(
     """
     total = before + after
     effects = np.zeros(design.shape[1])
-    prior = np.eye(len(effects)) / _LEAGUE_PRIOR_SD**2
+    spread, noise = _USUAL_LEAGUE_SD**2, 1.0
     for _ in range(_ITERATIONS):
         share = expit(offset + design @ effects)
         slope = share * (1 - share)
-        surprise = (after / total - share) / slope
+        target = design @ effects + (after / total - share) / slope
         weight = 1 / (1 / (total * slope) + _NEW_TEAM_SD**2)
-        weight /= max(float(np.mean(weight * surprise**2)), 1e-6)
-        covariance = np.linalg.inv((design.T @ design.multiply(weight[:, None])).toarray() + prior)
-        effects = covariance @ (design.T @ (weight * (design @ effects + surprise)))
+        information = (design.T @ design.multiply(weight[:, None])).toarray() / noise
+        covariance = np.linalg.inv(information + np.eye(len(effects)) / spread)
+        effects = covariance @ (design.T @ (weight * target)) / noise
+        # How far leagues differ, and how noisy a move is, are learnt too: a few moves must not be fitted exactly.
+        fitted = np.trace(covariance @ information)
+        spread = (effects @ effects + _PRIOR_WEIGHT * _USUAL_LEAGUE_SD**2) / (fitted + _PRIOR_WEIGHT)
+        noise = (weight @ (target - design @ effects) ** 2 + _PRIOR_WEIGHT) / (len(total) - fitted + _PRIOR_WEIGHT)
     return effects, covariance

@@ -56,8 +56,7 @@ def test_features_are_frozen_30_days_before_and_blind_to_the_buyer(market, moves
         valuations=pd.concat([market["valuations"], rumours]),
         transfers=market["transfers"].assign(to_club_id=np.arange(SIZE)),
     )
-    own = [name for name in FEE_FEATURES if "batch" not in name]
-    pd.testing.assert_frame_equal(changed[own], moves[own])
+    pd.testing.assert_frame_equal(changed, moves)
 
 
 def test_later_moves_change_no_feature_of_earlier_ones(market, moves):
