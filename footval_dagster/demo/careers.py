@@ -194,14 +194,13 @@ class Careers:
         self._record(player, day, self._clubs[place[0]]["club_id"], to, "unknown")
 
     def _end_loans(self) -> None:
-        returning = [(place, player, player.lent_by) for place, player in self._places.items()]
-        for place, player, owner in returning:
-            if owner is None:
-                continue
+        returning = [(at, player, player.lent_by) for at, player in self._places.items() if player.lent_by is not None]
+        for place, _, _ in returning:
             del self._places[place]
+        for place, player, owner in returning:
             player.lent_by = None
-            ids = (self._clubs[club]["club_id"] for club in (place[0], owner))
-            self._record(player, date(self._season, 6, 30), *ids, kind="loan_return")
+            borrower, lender = (self._clubs[club]["club_id"] for club in (place[0], owner))
+            self._record(player, date(self._season, 6, 30), borrower, lender, "loan_return")
             own = [(owner, slot) for slot, position in enumerate(SQUAD) if position == SQUAD[place[1]]]
             room = min(own, key=lambda at: self._places[at].reputation if at in self._places else -np.inf)
             if room in self._places:

@@ -52,6 +52,7 @@ def _pull_season(landing: Landing, season_id: int) -> None:
     played = [match for match in matches["matches"] if match["status"] == "Played"]
     if not played:
         return
+    landing.put_json(f"{folder}/season-{season_id}.json", season)
     landing.put_json(f"{folder}/matches-{season_id}.json", matches)
     if not landing.is_current(name := f"{folder}/players-{season_id}.json", version_of(end)):
         landing.put_json(name, _players(client, season_id), version_of(end))

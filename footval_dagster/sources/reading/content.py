@@ -97,7 +97,11 @@ def read_text(file: InputFile | Path) -> str:
     file = as_file(file)
     if format_of(file) in _MAGIC.values():
         raise BadInput(file.name, "is not a text file")
-    text = decode(read_bytes(file))
+    return as_text(file, read_bytes(file))
+
+
+def as_text(file: InputFile, data: bytes) -> str:
+    text = decode(data)
     if "\0" in text:
         raise BadInput(file.name, "holds null bytes, so it is damaged", text.count("\n", 0, text.index("\0")) + 1)
     return text

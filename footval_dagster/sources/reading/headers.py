@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
@@ -75,10 +75,12 @@ def find_header(file: InputFile, expect: Sequence[str], aliases: Aliases) -> Hea
     if not candidates:
         raise BadInput(file.name, "holds no table")
     header, folded = max(candidates, key=lambda candidate: _matches(candidate[1], expect, aliases))
-    if _matches(folded, expect, aliases):
-        return header
-    widest = max(len(folded) for _, folded in candidates)
-    return next(header for header, folded in candidates if len(folded) > 0.6 * widest)
+    if not _matches(folded, expect, aliases):
+        widest = max(len(names) for _, names in candidates)
+        header, folded = next(candidate for candidate in candidates if len(candidate[1]) > 0.6 * widest)
+    if any(other.tab != header.tab and names == folded for other, names in candidates):
+        raise BadInput(file.name, "has several sheets with the same columns; save each as a file of its own")
+    return header
 
 
 def _matches(folded: frozenset[str], names: Iterable[str], aliases: Aliases) -> int:
@@ -102,7 +104,7 @@ def _top_rows(file: InputFile) -> list[Header]:
         case "parquet":
             return [Header(open_parquet(file).schema_arrow.names)]
         case "json":
-            return [Header(list({key: None for record in json_records(file)[:_TOP_ROWS] for key in record}))]
+            return [Header(list(dict.fromkeys(chain.from_iterable(json_records(file)))))]
         case "workbook":
             return [
                 Header([str(cell) for cell in cells], row, tab)
@@ -157,7 +159,7 @@ def workbook_tabs(file: InputFile) -> list[list[list[Any]]]:
             if zipfile.is_zipfile(data):
                 content.refuse_unpacked_size(file, sum(part.file_size for part in zipfile.ZipFile(data).infolist()))
             data.seek(0)
-            book = CalamineWorkbook.from_filelike(data)
+            book = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
             tabs = [book.get_sheet_by_name(name) for name in book.sheet_names]
         except (CalamineError, zipfile.BadZipFile) as error:
             raise BadInput(file.name, "is cut off, locked with a password, or not a workbook") from error

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from footval_dagster import limits
 from footval_dagster.errors import BadInput
 from footval_dagster.sources.reading import content, headers
 from footval_dagster.sources.reading.headers import Aliases, Header, fold_header
@@ -23,7 +24,7 @@ from footval_dagster.sources.reading.sheet import Sheet
 from footval_dagster.sources.source import InputFile
 
 _NULLS = ("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", r"\N")
-_FILLER = r"^[\s\p{Z}=_*:-]*$"
+_FILLER = r"^[\s\p{Z}=_*:`-]*$"
 _TOTAL = re.compile(r"(grand)?totals?|sum|summe|gesamt")
 
 
@@ -114,26 +115,34 @@ def _parquet_columns(file: InputFile) -> list[Any]:
 
 
 def _csv_columns(file: InputFile, header: Header, long_rows: bool) -> list[Any]:
-    text = content.read_text(file)
-    headers.refuse_rows(file, max(text.count("\n"), text.count("\r")) - header.row - 1)
-    last_line = text[text.rfind("\n") + 1 :]
-    if header.row == 0 and last_line.count('"') % 2 == 0 and f'{header.separator} "' not in text:
-        names = [str(position) for position in range(len(header.cells))]
-        try:
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(text.encode()),
-                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**26),
-                pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, pa.string()), null_values=_NULLS, strings_can_be_null=True
-                ),
-            )
-            # A quote left open in the last column swallows the rest of the file, up to its final line end.
-            if not (table.column(len(names) - 1)[-1].as_py() or "").endswith("\n"):
-                return table.slice(1).columns
-        except pa.ArrowInvalid:
-            pass  # Arrow reads only rectangles.
-    return _transposed(_uneven_rows(file, text, header, long_rows), len(header.cells))
+    data = content.read_bytes(file)
+    if len(data) > limits.MAX_ROWS:
+        headers.refuse_rows(file, max(data.count(b"\n"), data.count(b"\r")) - header.row - 1)
+    if header.row == 0 and (columns := _rectangle(data, header)):
+        return columns
+    return _transposed(_uneven_rows(file, content.as_text(file, data), header, long_rows), len(header.cells))
+
+
+def _rectangle(data: bytes, header: Header) -> list[Any] | None:
+    """Arrow is many times faster than the csv module, but reads only tidy UTF-8 with rows of one length."""
+    quote_left_open = data.count(b'"', data.rfind(b"\n") + 1) % 2
+    if quote_left_open or b"\0" in data or f'{header.separator} "'.encode() in data:
+        return None
+    names = [str(position) for position in range(len(header.cells))]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
+            pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), null_values=_NULLS, strings_can_be_null=True
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    # A quote left open in the last column swallows the rest of the file, up to its final line end.
+    swallowed = (table.column(names[-1])[-1].as_py() or "").endswith("\n")
+    return None if swallowed else table.slice(1).columns
 
 
 def _uneven_rows(file: InputFile, text: str, header: Header, long_rows: bool) -> list[list[str]]:

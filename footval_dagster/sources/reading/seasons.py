@@ -55,6 +55,8 @@ def league_in_path(given_as: str) -> str | None:
 
     A name that stands nowhere near a season could be anything, so it is not taken for a league.
     """
+    if season_in_path(given_as) is None:
+        return None
     parts = _parts(given_as)
     for depth, part in enumerate(parts):
         for match in _seasons_in(part).values():

@@ -206,10 +206,10 @@ def _tidy_text(text: str) -> str | None:
 
 
 def _chooser(choices: Mapping[str, Any], expected: str | None) -> Callable[[str], Any]:
-    folded = {fold_header(spelling): value for spelling, value in choices.items()}
+    folded = {fold_header(spelling).removesuffix("."): value for spelling, value in choices.items()}
 
     def choose(text: str) -> Any:
-        key = fold_header(text)
+        key = fold_header(text).removesuffix(".")
         if expected and key not in folded and key not in numbers.UNKNOWN:
             raise ValueError(f"is not {expected}")
         return folded.get(key)

@@ -14,7 +14,8 @@ _GOALS = ["home_goals", "away_goals"]
 def games(listed: pd.DataFrame, competitions: pd.DataFrame, clubs: pd.DataFrame) -> pd.DataFrame:
     rows = one_per(listed, ["game_id"])
     matchday = rows["round"].str.extract(r"(?i)^(\d{1,3})\. ?(?:matchday|spieltag)", expand=False).astype("Int64")
-    kind = rows["competition_type"].fillna(rows["competition_id"].map(competitions.set_index("competition_id")["type"]))
+    types = competitions.set_index("competition_id")["type"]
+    kind = rows["competition_type"].fillna(rows["competition_id"].map(types).astype("str"))
     names = clubs.set_index("club_id")["name"]
     return rows.assign(
         season=seasons_known_in(rows["date"]),
