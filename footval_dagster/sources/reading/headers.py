@@ -159,7 +159,7 @@ def workbook_tabs(file: InputFile) -> list[list[list[Any]]]:
             if zipfile.is_zipfile(data):
                 content.refuse_unpacked_size(file, sum(part.file_size for part in zipfile.ZipFile(data).infolist()))
             data.seek(0)
-            book = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
+            book = CalamineWorkbook.from_filelike(data)
             tabs = [book.get_sheet_by_name(name) for name in book.sheet_names]
         except (CalamineError, zipfile.BadZipFile) as error:
             raise BadInput(file.name, "is cut off, locked with a password, or not a workbook") from error
