@@ -6,6 +6,7 @@ from footval_dagster.identity.clubs import link_clubs
 from footval_dagster.identity.corrections import named_decisions
 from footval_dagster.tables.spelling import fold
 
+SPELLINGS = ["name", "short_name", "common_name"]
 _SHARED_SQUAD = 0.25
 _MIN_VOTES, _ENOUGH_VOTES = 2, 12
 _NAME_ALONE = 0.8
@@ -72,7 +73,7 @@ def _short_names(names: pd.Series) -> pd.Series:
 
 def club_ids(rows: pd.DataFrame, seen: pd.DataFrame, clubs: pd.DataFrame, corrections: pd.DataFrame) -> pd.Series:
     """Each linked row's Transfermarkt club, from where its players were `seen` (player_id, season, club_id)."""
-    spellings = clubs.melt("club_id", ["name", "short_name", "common_name"], value_name="spelling")
+    spellings = clubs.melt("club_id", SPELLINGS, value_name="spelling")
     spellings = spellings.rename(columns={"spelling": "name"})
     # A winter signing in a calendar-year league is seen in the season before.
     seen = pd.concat([seen, seen.assign(season=seen["season"] + 1)]).dropna()

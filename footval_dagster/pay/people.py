@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from footval_dagster.errors import NotEnoughData
-from footval_dagster.pay.clubs import club_ids, name_clubs
+from footval_dagster.pay.clubs import SPELLINGS, club_ids, name_clubs
 from footval_dagster.pay.goals_added import LINE_OF
 from footval_dagster.pay.linking import Linker
 from footval_dagster.pay.listings import gather
@@ -51,7 +51,7 @@ def link_sources(read: Callable[..., pd.DataFrame]) -> Linked:
 
     seen = ["player_id", "season", "club_id"]
     sightings = pd.concat([read(TM_SIGHTINGS, seen), wyscout[seen]])
-    linked_clubs = club_ids(linker.rows.loc[listings.index], sightings, read(TM_CLUBS), corrections)
+    linked_clubs = club_ids(linker.rows.loc[listings.index], sightings, read(TM_CLUBS, ["club_id", *SPELLINGS]), corrections)
     linker.link_by_club(linked_clubs, sightings)
     rows = linker.rows.loc[listings.index].astype({"player_id": "int64"}).assign(club_id=linked_clubs)
     known = everyone.astype({"player_id": "int64"}).set_index("player_id")
