@@ -160,7 +160,7 @@ def workbook_tabs(file: InputFile) -> list[list[list[Any]]]:
                 content.refuse_unpacked_size(file, sum(part.file_size for part in zipfile.ZipFile(data).infolist()))
             data.seek(0)
             book = CalamineWorkbook.from_filelike(data)
-            tabs = [book.get_sheet_by_name(name) for name in book.sheet_names]
+            tabs = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
         except (CalamineError, zipfile.BadZipFile) as error:
             raise BadInput(file.name, "is cut off, locked with a password, or not a workbook") from error
         if sum((tab.total_height + 1) * (tab.total_width + 1) for tab in tabs) > limits.MAX_WORKBOOK_CELLS:
