@@ -60,6 +60,22 @@ class League:
     stand_in: float
     """The rating of whoever plays when a squad runs out."""
     unavailable: float
+    variant: str = "footval"
+    """Whose ratings and probit: ours or the paper's."""
+
+    @property
+    def labels(self) -> dict[str, object]:
+        """The columns that say what was simulated."""
+        return {
+            "league": self.name,
+            "league_id": self.league_id,
+            "season": self.season,
+            "outlook": self.outlook,
+            "start": self.start,
+            "ratings_as_of": self.ratings_as_of,
+            "currency": self.prizes.currency,
+            "rules_season": self.prizes.rules_season,
+        }
 
     def squad(self, club_id: int) -> pd.DataFrame:
         return self.squads[self.squads["club_id"] == club_id]

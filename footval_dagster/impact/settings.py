@@ -7,6 +7,8 @@ from footval_dagster.settings import Section
 
 
 class RatingSettings(Section):
+    """The paper's ratings. `plus_minus_search` shows how other choices would do."""
+
     section = "plus_minus"
 
     published_decay: float = Field(0.1, ge=0, le=5, description="The paper's k, per year.")
@@ -14,6 +16,8 @@ class RatingSettings(Section):
 
 
 class SimulationSettings(Section):
+    """League simulations and what-ifs."""
+
     section = "simulation"
 
     seasons: int = Field(100_000, ge=100, le=MAX_SIMULATED_SEASONS, description="Seasons simulated for each league.")

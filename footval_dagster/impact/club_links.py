@@ -1,0 +1,95 @@
+"""Which of a provider's clubs and competitions are ones that we already know.
+
+Two names that keep having the same score on the same day are one club, however they are spelt. Names decide the rest.
+"""
+
+import pandas as pd
+
+from footval_dagster.identity.clubs import link_clubs
+from footval_dagster.identity.ids import own_id
+from footval_dagster.tables.spelling import fold
+
+LEAGUE_IDS = {"Premier League": "GB1", "LaLiga": "ES1", "Bundesliga": "L1", "Serie A": "IT1", "Ligue 1": "FR1"}
+
+_LEAST_SHARED_DAYS = 6
+_SAME_CLUB_SHARE = 0.7
+_LIKENESS = 0.8
+"""Most of a provider's clubs may have no partner, so names must be closer than the linker asks by default."""
+
+
+def _sides(matches: pd.DataFrame, club: str) -> pd.DataFrame:
+    """A row for each club in each match, with its home or away and the score as one number."""
+    score = matches["home_goals"] * 100 + matches["away_goals"]
+    sides = [
+        pd.DataFrame({"date": matches["date"], club: matches[f"{side}_{club}"], "score": score * 2 + (side == "home")})
+        for side in ("home", "away")
+    ]
+    return pd.concat(sides, ignore_index=True).drop_duplicates(["date", club])
+
+
+def _agreement(pairs: pd.DataFrame, theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """For pairs of team and club_id: the days on which both played, and the share of those with the same score."""
+    both = pairs.merge(theirs, on="team").merge(ours, on=["club_id", "date"])
+    same = (both["score_x"] == both["score_y"]).groupby([both["team"], both["club_id"]])
+    found = same.agg(days="size", share="mean").reset_index()
+    return found[found["days"] >= _LEAST_SHARED_DAYS]
+
+
+def _by_results(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """Pairs of team and club_id. A team can have two, if earlier providers knew it in different years."""
+    votes = theirs.merge(ours, on=["date", "score"]).groupby(["team", "club_id"]).size().sort_values(kind="stable")
+    likeliest = votes.groupby("team").tail(3).reset_index()[["team", "club_id"]]
+    return _agreement(likeliest, theirs, ours).query(f"share >= {_SAME_CLUB_SHARE}").sort_values("club_id")
+
+
+def club_ids(
+    matches: pd.DataFrame, known: pd.DataFrame, names: pd.DataFrame, decided: dict[str, object]
+) -> tuple[pd.Series, dict[int, int]]:
+    """Each team's `club_id`, and the ids of ours that turn out to be another's.
+
+    known: matches that have ids. names: club_id and name. decided: the user's corrections, by folded name.
+    """
+    theirs, ours = _sides(matches, "team"), _sides(known, "club_id")
+    teams = sorted(theirs["team"].unique())
+    pairs = _by_results(theirs, ours)
+    links = dict(zip(pairs["team"], pairs["club_id"], strict=True))
+    merged = {old: links[team] for team, old in zip(pairs["team"], pairs["club_id"], strict=True) if old < 0}
+
+    # Clubs that have matches are tried first: among all the rest are many youth teams of nearly the same name.
+    by_name: dict[str, int] = {}
+    for among in (names[names["club_id"].isin(ours["club_id"])], names):
+        free = among[~among["club_id"].isin([*pairs["club_id"], *by_name.values()])]
+        by_name |= link_clubs(set(teams) - links.keys() - by_name.keys(), free, least=_LIKENESS)
+    pairs = pd.DataFrame(list(by_name.items()), columns=["team", "club_id"]).astype({"team": "str", "club_id": int})
+    refuted = set(_agreement(pairs, theirs, ours).query(f"share < {_SAME_CLUB_SHARE}")["team"])
+    links |= {team: club for team, club in by_name.items() if team not in refuted}
+    links |= {team: decided[fold(team)] for team in teams if fold(team) in decided}
+    ids = [links.get(team) or own_id("club", fold(team), *(["namesake"] if team in refuted else [])) for team in teams]
+    return pd.Series(ids, pd.Index(teams, dtype="str"), dtype="int64"), merged
+
+
+def league_ids(matches: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
+    """Each competition's `league_id`: that of the known matches which it repeats, else by name."""
+    repeated = matches.merge(known, on=["date", "home_club_id", "away_club_id"], suffixes=("", "_known"))
+    votes = repeated.groupby(["competition", "league_id"]).size().sort_values(kind="stable").reset_index()
+    by_matches = dict(zip(votes["competition"], votes["league_id"], strict=True))
+    leagues = known.drop_duplicates("league_id")
+    by_name = {
+        fold(name).replace(" ", ""): league_id
+        for name, league_id in [*zip(leagues["competition"], leagues["league_id"], strict=True), *LEAGUE_IDS.items()]
+    }
+
+    def named(competition: str, own: pd.DataFrame) -> str:
+        league_id = by_name.get(fold(competition).replace(" ", ""), competition)
+        namesake = known[(known["league_id"] == league_id) & known["season"].isin(own["season"])]
+        # Many countries have a Premier League.
+        elsewhere = len(namesake) > 0 and not own["home_club_id"].isin(namesake["home_club_id"]).any()
+        return f"{competition} (other)" if elsewhere else league_id
+
+    return pd.Series({name: by_matches.get(name) or named(name, own) for name, own in matches.groupby("competition")})
+
+
+def linked_clubelo(clubelo: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+    """ClubElo's ratings of the clubs in `names`, with their `club_id`."""
+    links = link_clubs(clubelo["club"].unique(), names, least=_LIKENESS)
+    return clubelo.assign(club_id=clubelo["club"].map(links)).dropna(subset="club_id").astype({"club_id": "int64"})

@@ -1,0 +1,150 @@
+"""Merges the providers into one set of matches, segments and stints, under our ids. Each match counts once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.identity.corrections import named_decisions
+from footval_dagster.impact.club_links import LEAGUE_IDS, club_ids, league_ids
+from footval_dagster.impact.segments import cut_matches
+from footval_dagster.impact.traits import VALUE_LASTS, YEAR
+from footval_dagster.tables.matches import LINEUPS
+
+TRANSFERMARKT = "transfermarkt"
+_SAME_MATCH_WITHIN = pd.Timedelta(days=2)
+_FOR_EACH_SIDE = ("shots", "on_target")
+_KNOWN = ["date", "season", "competition", "league_id", "home_club_id", "away_club_id", "home_goals", "away_goals"]
+
+
+@dataclass(frozen=True)
+class ProviderMatches:
+    """One provider's tables, as in `tables.matches.Provider`. Transfermarkt's matches already have our ids."""
+
+    name: str
+    matches: pd.DataFrame
+    appearances: pd.DataFrame
+    events: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Merged:
+    matches: pd.DataFrame
+    segments: pd.DataFrame
+    stints: pd.DataFrame
+    """Still under each source's own player ids."""
+    accounts: pd.DataFrame
+    """Every provider's account of every match, with the `reason` for one that does not add up."""
+    club_names: pd.DataFrame
+    """club_id and name, for every spelling."""
+
+
+def _with_ids(providers: Sequence[ProviderMatches], names: pd.DataFrame, corrections: pd.DataFrame) -> pd.DataFrame:
+    """All providers' matches, each linked to Transfermarkt's and to those before it."""
+    known = next(p.matches.assign(source=p.name) for p in providers if p.name == TRANSFERMARKT)
+    for provider in providers:
+        if provider.name == TRANSFERMARKT or provider.matches.empty:
+            continue
+        matches = provider.matches.assign(source=provider.name)
+        decided = named_decisions(corrections, provider.name, "team", "club_id")
+        clubs, merged = club_ids(matches, known[_KNOWN], pd.concat([names, _spellings(known)]), decided)
+        for side in ("home", "away"):
+            matches[f"{side}_club_id"] = matches[f"{side}_team"].map(clubs)
+            known[f"{side}_club_id"] = known[f"{side}_club_id"].replace(merged)
+        matches["league_id"] = matches["competition"].map(league_ids(matches, known[_KNOWN]))
+        known = pd.concat([known, matches], ignore_index=True)
+    return known
+
+
+def _spellings(matches: pd.DataFrame) -> pd.DataFrame:
+    sides = [
+        matches[[f"{side}_club_id", f"{side}_team", "source"]].set_axis(["club_id", "name", "source"], axis=1)
+        for side in ("home", "away")
+    ]
+    return pd.concat(sides).drop_duplicates()
+
+
+def _same_match(matches: pd.DataFrame) -> pd.Series:
+    """A number shared by the accounts of one match: the same two clubs, at most two days apart."""
+    clubs = np.sort(matches[["home_club_id", "away_club_id"]].to_numpy(np.int64), axis=1)
+    rows = pd.DataFrame({"a": clubs[:, 0], "b": clubs[:, 1], "date": matches["date"]}).sort_values(["a", "b", "date"])
+    return (~rows.duplicated(["a", "b"]) | (rows["date"].diff() > _SAME_MATCH_WITHIN)).cumsum()
+
+
+def _best_accounts(accounts: pd.DataFrame, order: list[str]) -> pd.DataFrame:
+    """Of each match, the account with the best line-ups, filled out with the others' shots and odds."""
+    accounts = accounts.assign(
+        same=_same_match(accounts),
+        quality=accounts["lineups"].map(LINEUPS.index),
+        rank=accounts["source"].map(order.index),
+    ).sort_values(["quality", "rank", "match"])
+    extras = [name for name in accounts if name.endswith(_FOR_EACH_SIDE) or name.startswith("odds_")]
+    accounts[extras] = accounts[extras].astype(float).groupby([accounts["same"], accounts["home_club_id"]]).bfill()
+    best = accounts.drop_duplicates("same")
+    identity = pd.util.hash_pandas_object(best[["date", "home_club_id", "away_club_id"]], index=False)
+    return best.assign(match_id=(identity // 2**12).astype("int64")).sort_values(
+        ["date", "match_id"], ignore_index=True
+    )
+
+
+def merge_providers(providers: Sequence[ProviderMatches], tm_clubs: pd.DataFrame, corrections: pd.DataFrame) -> Merged:
+    """`providers` include Transfermarkt, even if empty, and come in order of trust."""
+    order = [provider.name for provider in providers]
+    tm_names = tm_clubs.melt("club_id", ["common_name", "name", "short_name"], value_name="spelling").dropna()
+    tm_names = tm_names.rename(columns={"spelling": "name"})[["club_id", "name"]].assign(source=TRANSFERMARKT)
+    accounts = _with_ids(providers, tm_names, corrections)
+
+    cuts = {p.name: cut_matches(p.matches, p.appearances, p.events) for p in providers if len(p.appearances)}
+    accounts = accounts.assign(lineups="none", reason=pd.Series(dtype="str"))
+    for source, cut in cuts.items():
+        own, match = accounts["source"] == source, accounts["match"]
+        accounts.loc[own & match.isin(cut.segments["match"]), "lineups"] = "timed"
+        accounts.loc[own & (accounts["lineups"] == "timed") & accounts["timed"].eq(False), "lineups"] = "starters"
+        accounts.loc[own, "reason"] = match[own].map(cut.left_out).astype("str")
+    accounts.loc[accounts["reason"].notna() & (accounts["lineups"] != "none"), "lineups"] = "unrated"
+    matches = _best_accounts(accounts, order)
+
+    names = pd.concat([tm_names, _spellings(accounts).sort_values("name")])
+    names = names.sort_values("source", key=lambda sources: sources.map(order.index), kind="stable")
+    shown = names.drop_duplicates("club_id").set_index("club_id")["name"]
+    league_names = accounts.groupby("league_id")["competition"].first().to_dict()
+    matches = matches.assign(
+        home_team=matches["home_club_id"].map(shown),
+        away_team=matches["away_club_id"].map(shown),
+        league=matches["league_id"].map(league_names | {league_id: name for name, league_id in LEAGUE_IDS.items()}),
+    )
+
+    def of_chosen(rows: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+        stacked = pd.concat(rows) if rows else pd.DataFrame(columns=["source", "match"], dtype="str")
+        return stacked.merge(matches[["source", "match", "match_id", "date", "season", *columns]])
+
+    return Merged(
+        matches,
+        of_chosen([cut.segments.assign(source=source) for source, cut in cuts.items()], []),
+        of_chosen([cut.stints.assign(source=source) for source, cut in cuts.items()], ["home_club_id", "away_club_id"]),
+        accounts,
+        names.loc[names["club_id"].isin(matches["home_club_id"]), ["club_id", "name"]].drop_duplicates(),
+    )
+
+
+def match_players(stints: pd.DataFrame, people: pd.DataFrame, valuations: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `match_players`. `people` has source, player, player_id, birth_date and role."""
+    stints = stints.drop(columns="birth_date", errors="ignore").merge(
+        people[["source", "player", "player_id", "birth_date", "role"]],
+        on=["source", "player"],
+        suffixes=("", "_usual"),
+    )
+    stints = stints.assign(
+        club_id=stints["home_club_id"].where(stints["home"], stints["away_club_id"]),
+        role=stints["role_usual"].fillna(stints["role"]),
+        age=(stints["date"] - stints["birth_date"]) / YEAR,
+    )
+    return pd.merge_asof(
+        stints.drop_duplicates(["match_id", "player_id"]).sort_values("date"),
+        valuations[["player_id", "date", "market_value_eur"]].sort_values("date"),
+        on="date",
+        by="player_id",
+        allow_exact_matches=False,
+        tolerance=VALUE_LASTS,
+    )

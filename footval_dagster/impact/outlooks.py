@@ -1,0 +1,169 @@
+"""Sets a league season up for simulation: its clubs, fixtures, squads and prizes."""
+
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.errors import NotEnoughData
+from footval_dagster.impact.league import SQUAD_COLUMNS, League, Prizes, Probit
+from footval_dagster.impact.settings import SimulationSettings
+from footval_dagster.limits import MAX_LEAGUE_CLUBS
+from footval_dagster.tables.seasons import season_label
+from footval_dagster.tables.spelling import fold
+
+LEAST_SQUAD = 11
+_LEAST_CLUBS = 2
+_STAND_IN_QUANTILE = 0.1
+_LONGEST_BREAK = pd.Timedelta(days=100)
+_WINDOW_STAYS_OPEN = pd.Timedelta(days=25)
+_UNTIL_NEXT_WINDOW = pd.Timedelta(days=135)
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """The rows of `plus_minus` and one row of `match_models`, for one `as_of`."""
+
+    players: pd.DataFrame
+    model: pd.Series
+
+    def of(self, people: pd.DataFrame) -> pd.DataFrame:
+        """Squad rows for people with a player_id, name, club_id and role. The unknown are rated as newcomers."""
+        rating = "published_rating" if self.model["variant"] == "published" else "rating"
+        known = self.players.dropna(subset=rating)[["player_id", rating, "rating_sd", "basis"]]
+        rows = people[SQUAD_COLUMNS[:4]].merge(known.rename(columns={rating: "rating"}), how="left")
+        unknown = {"rating": self.model["newcomer_rating"], "rating_sd": self.model["newcomer_sd"]}
+        return rows.fillna(unknown | {"basis": "prior: newcomer"})
+
+
+def league_table(matches: pd.DataFrame, until: pd.Timestamp) -> pd.DataFrame:
+    """club_id, club, points and goal_difference after the matches up to that day. Play-off guests are left out."""
+    margin = (matches["home_goals"] - matches["away_goals"]).where(matches["date"] <= until)
+    sides = pd.concat(
+        pd.DataFrame({"club_id": matches[f"{side}_club_id"], "club": matches[f"{side}_team"], "margin": sign * margin})
+        for side, sign in (("home", 1), ("away", -1))
+    )
+    sides["points"] = 3 * (sides["margin"] > 0) + (sides["margin"] == 0)
+    table = sides.groupby(["club", "club_id"], as_index=False).agg(
+        points=("points", "sum"), goal_difference=("margin", "sum"), matches=("points", "size")
+    )
+    return table[table["matches"] >= table["matches"].median() / 4].reset_index(drop=True)
+
+
+def _fixtures_left(matches: pd.DataFrame, clubs: pd.DataFrame, start: pd.Timestamp) -> np.ndarray:
+    """Everyone plays everyone at home and away, as many times over as the season has matches for."""
+    ids = pd.Index(clubs["club_id"])
+    home, away = ids.get_indexer(matches["home_club_id"]), ids.get_indexer(matches["away_club_id"])
+    played = np.zeros((len(ids), len(ids)), int)
+    counted = (home >= 0) & (away >= 0) & (matches["date"] <= start).to_numpy()
+    np.add.at(played, (home[counted], away[counted]), 1)
+    pairs = np.array(list(permutations(range(len(ids)), 2)))
+    rounds = max(1, round(len(matches) / len(pairs)))
+    return np.repeat(pairs, np.maximum(rounds - played[tuple(pairs.T)], 0), axis=0)
+
+
+def is_running(matches: pd.DataFrame, day: pd.Timestamp) -> bool:
+    """Whether a plain double round robin has matches to come, and has been played lately."""
+    clubs = len(league_table(matches, day))
+    plain = not matches.duplicated(["home_club_id", "away_club_id"]).any()
+    return plain and len(matches) < clubs * (clubs - 1) and day - matches["date"].max() < _LONGEST_BREAK
+
+
+def season_squads(stints: pd.DataFrame, opening: pd.Timestamp, before: pd.DataFrame) -> pd.DataFrame:
+    """player_id and club_id of the squads once the first window had closed, from a season's league appearances.
+
+    He belongs to the first club that he played for after it closed. Mid-season signings are left out: those who first
+    play once the next window is open, for a club that `before` (player_id, club_id) doesn't give as theirs.
+    """
+    early = stints["date"] < opening + _WINDOW_STAYS_OPEN
+    ranked = stints.assign(early=early, wait=(stints["date"] - opening - _WINDOW_STAYS_OPEN).abs())
+    ranked["late"] = stints["date"] > opening + _UNTIL_NEXT_WINDOW
+    first = ranked.sort_values(["late", "early", "wait"]).drop_duplicates("player_id")
+    stayed = pd.MultiIndex.from_frame(first[["player_id", "club_id"]]).isin(
+        pd.MultiIndex.from_frame(before[["player_id", "club_id"]].dropna().astype(int))
+    )
+    return first.loc[~first["late"] | stayed, ["player_id", "club_id"]]
+
+
+def prizes(rules: pd.DataFrame, names: list[str], season: int, clubs: int, settings: SimulationSettings) -> Prizes:
+    """By the newest rules for the league, under any of its `names`, that are for its size and not for later seasons.
+
+    `rules` has a column `own`; the user's own come before the shipped ones.
+    """
+    places = np.arange(clubs)
+    europe = places < round(clubs * settings.europe_share)
+    relegation = places >= clubs - round(clubs * settings.relegation_share)
+    rules = rules[rules["league"].map(fold).isin(map(fold, names)) & (rules["from_season"] <= season)]
+    sets = [rows for _, rows in rules.groupby(["own", "from_season", "league"]) if len(rows) == clubs]
+    if not sets:
+        return Prizes(europe, relegation)
+    chosen = sets[-1].sort_values("place")
+    if chosen["zone"].notna().any():
+        europe, relegation = ((chosen["zone"] == zone).to_numpy() for zone in ("europe", "relegation"))
+    first = chosen.iloc[0]
+    return Prizes(europe, relegation, chosen["revenue"].to_numpy(float), first["currency"], int(first["from_season"]))
+
+
+def set_up(
+    matches: pd.DataFrame,
+    season: int,
+    outlook: str,
+    start: pd.Timestamp,
+    people: pd.DataFrame,
+    ratings: Ratings,
+    rules: pd.DataFrame,
+    settings: SimulationSettings,
+) -> League:
+    """matches: one league season's, of which those after `start` only name its clubs. people: as for `Ratings.of`."""
+    name, league_id = matches["league"].iloc[0], matches["league_id"].iloc[0]
+    clubs = league_table(matches, start)
+    squads = ratings.of(people[people["club_id"].isin(clubs["club_id"])]).astype({"club_id": "int64"})
+    known = squads["club_id"].value_counts().reindex(clubs["club_id"], fill_value=0)
+    if not _LEAST_CLUBS <= len(clubs) <= MAX_LEAGUE_CLUBS:
+        raise NotEnoughData(f"{name} {season_label(season)} has {len(clubs)} clubs; the limit is {MAX_LEAGUE_CLUBS}")
+    if known.median() < LEAST_SQUAD:
+        raise NotEnoughData(f"most squads of {name} {season_label(season)} are unknown; add that league's line-ups")
+    return League(
+        name=name,
+        league_id=league_id,
+        season=season,
+        outlook=outlook,
+        start=start.date(),
+        ratings_as_of=ratings.model["as_of"].date(),
+        clubs=clubs,
+        fixtures=_fixtures_left(matches, clubs, start),
+        squads=squads.sort_values(["club_id", "player_id"], ignore_index=True),
+        probit=Probit(*ratings.model[["theta1", "theta2", "gamma"]]),
+        prizes=prizes(rules, [name, league_id], season, len(clubs), settings),
+        stand_in=float(squads["rating"].quantile(_STAND_IN_QUANTILE)),
+        unavailable=settings.unavailable,
+        variant=ratings.model["variant"],
+    )
+
+
+def eve_of(matches: pd.DataFrame) -> pd.Timestamp:
+    return matches["date"].min() - pd.Timedelta(days=1)
+
+
+def season_outlook(
+    matches: pd.DataFrame,
+    stints: pd.DataFrame,
+    day: pd.Timestamp,
+    before: Ratings | None,
+    now: Ratings,
+    rules: pd.DataFrame,
+    settings: SimulationSettings,
+) -> League:
+    """One league season as seen on `day`. `stints` are that season's, in all leagues; `before` is from its start."""
+    season, eve = int(matches["season"].iloc[0]), eve_of(matches)
+    if is_running(matches, day):
+        return set_up(matches, season, "running", day, now.players, now, rules, settings)
+    members = (before or now).players
+    if stints["match_id"].isin(matches["match_id"]).any():
+        members = season_squads(stints, eve, members).merge(now.players[["player_id", "name", "role"]])
+    if before:
+        league = set_up(matches, season, "replay", eve, members, before, rules, settings)
+        if (league.squads["basis"] != "prior: newcomer").mean() >= 0.5:
+            return league
+    return set_up(matches, season, "hindsight", eve, members, now, rules, settings)

@@ -1,0 +1,173 @@
+"""The table `plus_minus`: ratings on one day, with their errors, and priors for those who have yet to play."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from footval_dagster.impact import traits
+from footval_dagster.impact.plus_minus import FOOTVAL, HOME, Fit, History, PlusMinus, Recipe
+from footval_dagster.impact.ridge import Design, Ridge, Stints
+from footval_dagster.sources.transfermarkt.whereabouts import clubs_on
+from footval_dagster.tables.matches import ROLE_OF_POSITION
+from footval_dagster.tables.seasons import seasons_known_in
+from footval_dagster.tables.transfermarkt import PSEUDO_CLUBS, TM_SIGHTINGS
+
+_REMEMBERED = 5 * traits.YEAR
+_ERROR_DRAWS = 10
+_ROUGH = 1e-3
+_LEAST_NOISE = 1.0
+"""Goals squared per match. A handful of matches can be fitted too well to show how noisy they are."""
+_UNVALUED_QUANTILE = 0.02
+
+
+def _careers(history: History, day: pd.Timestamp) -> pd.DataFrame:
+    """A row for each player, in the order of the design's columns."""
+    stints = history.players
+    years = ((day - stints["date"]) / traits.YEAR).to_numpy(float)
+    by_player = stints.assign(
+        recent=stints["minutes"] / 90 * traits.faded(years),
+        played=stints["date"].where(stints["minutes"] > 0),
+        age_now=stints["age"] + years,
+        value=history.values,
+    ).groupby("player_id", sort=False)
+    careers = by_player.agg(
+        minutes=("minutes", "sum"),
+        recent=("recent", "sum"),
+        last_played=("played", "max"),
+        last_seen=("date", "max"),
+        age=("age_now", "last"),
+        role=("role", "last"),
+    )
+    return careers.assign(last_value=by_player["value"].last(skipna=False))
+
+
+def _value_now(players: pd.DataFrame, day: pd.Timestamp) -> np.ndarray:
+    """The value trait, left out for those whose own term was last fitted without it."""
+    value = pd.Series(traits.value_trait(players["market_value_eur"].to_numpy(float)), players.index)
+    fitted_without = players["last_value"].isna() & (day - players["last_seen"] < traits.YEAR)
+    return value.fillna(players["last_value"]).mask(fitted_without).to_numpy(float)
+
+
+def _noise(model: PlusMinus, fit: Fit) -> float:
+    """The variance of a whole match about its fit."""
+    weight, match = fit.ridge.weight, np.cumsum(model.history.segments["segment"].to_numpy() == 0)
+    missed = np.bincount(match, weight * (model.target - fit.ridge.fitted(fit.coefficients)))
+    total = np.bincount(match, weight)
+    return max(float(np.sum(missed[total > 0] ** 2 / total[total > 0]) / total.sum()), _LEAST_NOISE)
+
+
+def _own_variance(fit: Fit, own_traits: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Each rating's posterior variance for unit noise: exact given everyone else, plus sampled for the rest."""
+    ridge, players, rng = fit.ridge, len(fit.players), np.random.default_rng(0)
+    sampled = np.zeros(players)
+    for _ in range(_ERROR_DRAWS):
+        push = ridge.gathered(np.sqrt(ridge.weight) * rng.standard_normal(len(ridge.weight)))
+        push += np.sqrt(ridge.penalty) * rng.standard_normal(len(push))
+        own, covariates = np.split(ridge.effects(ridge.solve(push, _ROUGH)), [players])
+        error = own + own_traits @ covariates[HOME + 1 :]
+        sampled += (error - share @ error - (push / ridge.diagonal)[:players]) ** 2
+    return 1 / ridge.diagonal[:players] + sampled / _ERROR_DRAWS
+
+
+def _openness(model: PlusMinus, fit: Fit) -> np.ndarray:
+    """Goals at both ends that each player adds: attack less defence. With equal priors it separates from their sum."""
+    history, recipe = model.history, model.recipe
+    segments, stints, players = history.segments, history.stints, len(history.player_ids)
+    goals, weight = (segments["home_goals"] + segments["away_goals"]).to_numpy() * model.per_90, fit.ridge.weight
+    # More goals come late, when substitutes are on.
+    minute = (segments.groupby("match_id")["minutes"].cumsum() - segments["minutes"] / 2).to_numpy() / 90
+    design = Design(
+        segments["segment"].to_numpy(),
+        Stints(stints.player, np.abs(stints.sign), stints.first, stints.last),
+        players,
+        np.column_stack([np.ones(len(minute)), minute - 0.5]),
+    )
+    penalty = np.append(np.full(players, 2.0 * recipe.penalty), [1e-6, 1.0])
+    ridge = Ridge(design, weight, sparse.csr_array((players, 0)), penalty)
+    return ridge.fit(goals - np.average(goals, weights=weight), _ROUGH)[:players]
+
+
+def _newcomer_traits(history: History, day: pd.Timestamp) -> np.ndarray:
+    """Where nearly everyone has a value, someone without one is taken to be among the cheapest."""
+    values = pd.Series(history.values[history.stints_before(history.rows_before(day - traits.YEAR)) :])
+    cheap = values.quantile(_UNVALUED_QUANTILE) if values.count() > len(values) / 2 else np.nan
+    return traits.traits(np.array([cheap]), np.array([np.nan]), np.zeros(1))[0]
+
+
+def _dummies(fit: Fit) -> dict[str, float]:
+    """A red card costs its dummy and the player, whose terms can absorb much of it where leagues are few."""
+    return {"home_advantage": fit.covariates[HOME], "red_card": fit.players.mean() - fit.covariates[0]}
+
+
+def rate_players(
+    history: History, day: pd.Timestamp, others: pd.DataFrame, published: Recipe
+) -> tuple[pd.DataFrame, dict[str, dict[str, float]]]:
+    """Ratings after `day`, which is no earlier than the history's last match; and each variant's other terms.
+
+    others: by player_id, the market_value_eur, age and role of anyone who should have a prior if he has not played.
+    """
+    model, tomorrow = PlusMinus(history, FOOTVAL), day + pd.Timedelta(days=1)
+    fit, paper = model.fit(tomorrow), PlusMinus(history, published).fit(tomorrow)
+    careers = _careers(history, day)
+    share = (careers["recent"] / careers["recent"].sum()).to_numpy()
+    values_were_fitted = not np.isnan(history.values).all()
+    unplayed = others.index.difference(careers.index) if values_were_fitted else others.index[:0]
+    players = careers.reindex(careers.index.append(unplayed)).fillna({"minutes": 0, "recent": 0})
+    others = others.reindex(players.index)
+    players = players.assign(
+        market_value_eur=others["market_value_eur"],
+        age=players["age"].fillna(others["age"]),
+        role=others["role"].fillna(players["role"]),
+    )
+
+    value, count = _value_now(players, day), len(careers)
+    own_traits = traits.traits(value, players["age"].to_numpy(float), players["recent"].to_numpy(float))
+    average_own = share @ fit.players
+    own = np.append(np.where(fit.rated, fit.players, average_own), np.full(len(unplayed), average_own))
+    rating = own + own_traits @ fit.traits
+    level = share @ rating[:count]
+    noise = _noise(model, fit)
+    prior_sd = np.sqrt(noise * (1 / FOOTVAL.penalty + 1 / (FOOTVAL.club_penalty or np.inf)))
+    rated = players["minutes"] > 0
+    valued = players["market_value_eur"].notna() & ~np.isnan(value)
+    players = players.assign(
+        rating=rating - level,
+        prior=rating - level - own + average_own,
+        rating_sd=pd.Series(np.sqrt(noise * _own_variance(fit, own_traits[:count], share)), careers.index),
+        basis=np.select([rated, valued], ["matches", "prior: value"], "prior: newcomer"),
+        published_rating=pd.Series(paper.players, careers.index).where(rated),
+    )
+    openness = pd.Series(_openness(model, fit), careers.index).where(rated)
+    players = players.assign(
+        rating_sd=players["rating_sd"].where(rated, prior_sd),
+        attack=(players["rating"] + openness) / 2,
+        defence=(players["rating"] - openness) / 2,
+    )
+
+    newcomer = average_own - level + _newcomer_traits(history, day) @ fit.traits
+    terms = {
+        "footval": _dummies(fit) | {"newcomer_rating": newcomer, "newcomer_sd": prior_sd},
+        "published": _dummies(paper) | {"newcomer_rating": paper.players.mean(), "newcomer_sd": prior_sd},
+    }
+    active = players["market_value_eur"].notna() | (day - players["last_seen"] < _REMEMBERED)
+    return players[active].rename_axis("player_id").reset_index(), terms
+
+
+def valued_players(valuations: pd.DataFrame, players: pd.DataFrame, day: pd.Timestamp) -> pd.DataFrame:
+    """`others` for `rate_players`, from `tm_valuations` and `tm_players`."""
+    recent = valuations[day - valuations["date"] <= traits.VALUE_LASTS].sort_values("date")
+    valued = recent.groupby("player_id")[["market_value_eur"]].last().join(players.set_index("player_id"))
+    return valued.assign(
+        age=(day - valued["birth_date"]) / traits.YEAR, role=valued["position"].map(ROLE_OF_POSITION).astype("str")
+    )
+
+
+def current_clubs(
+    player_ids: pd.Series, day: pd.Timestamp, stints: pd.DataFrame, sightings: pd.DataFrame, club_seasons: pd.DataFrame
+) -> pd.Series:
+    """Each player's club on `day`, from Transfermarkt's sightings and his last league match in `stints`."""
+    last = stints.sort_values("date").drop_duplicates("player_id", keep="last")
+    seen = TM_SIGHTINGS.conform(last.assign(evidence="match", season=seasons_known_in(last["date"])))
+    asked = pd.DataFrame({"player_id": player_ids, "date": day})
+    clubs = clubs_on(asked, pd.concat([sightings, seen]), club_seasons)["club_id"]
+    return clubs.mask(clubs.isin(PSEUDO_CLUBS))

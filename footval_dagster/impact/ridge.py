@@ -1,0 +1,118 @@
+"""Ridge regression on segments, built to be refitted as time goes on.
+
+A segment's row differs from the one before it by a substitution or two. So the design matrix is kept as those changes
+and a running sum within each match, which is well under half the entries. Segments are in date order, so the data up
+to a day is a prefix; and each fit starts from the last one's answer.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
+
+
+@dataclass(frozen=True)
+class Stints:
+    """Spells on the pitch: the player's column, his side (+1 at home), and his first and last row. Sorted by `first`."""
+
+    player: np.ndarray
+    sign: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+
+
+def _first_rows(matrix: sparse.csr_array, rows: int, columns: int) -> sparse.csr_array:
+    """A view. Slicing, and the constructor too, would copy."""
+    view = sparse.csr_array((rows, columns))
+    view.indptr = matrix.indptr[: rows + 1]
+    view.indices, view.data = matrix.indices[: view.indptr[-1]], matrix.data[: view.indptr[-1]]
+    return view
+
+
+def _transposed(matrix: sparse.csr_array) -> sparse.csc_array:
+    view = sparse.csc_array(matrix.shape[::-1])
+    view.indptr, view.indices, view.data = matrix.indptr, matrix.indices, matrix.data
+    return view
+
+
+def _compact(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((values.astype(float), (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+
+
+class Design:
+    """A column for each player, then one for each covariate.
+
+    segment: each row's place in its match, from 0.
+    """
+
+    def __init__(self, segment: np.ndarray, stints: Stints, players: int, covariates: np.ndarray) -> None:
+        rows = len(segment)
+        self.stints, self.players, self.covariates = stints, players, covariates
+        leaves = np.append(segment, 0)[stints.last + 1] > 0
+        player_changes = _compact(
+            np.concatenate([stints.sign, -stints.sign[leaves]]),
+            np.concatenate([stints.first, stints.last[leaves] + 1]),
+            np.concatenate([stints.player, stints.player[leaves]]),
+            (rows, players),
+        )
+        covariate_changes = covariates - np.roll(covariates, 1, axis=0) * (segment > 0)[:, None]
+        self.changes = sparse.hstack([player_changes, sparse.csr_array(covariate_changes)], format="csr")
+        row = np.repeat(np.arange(rows), segment + 1)
+        rows_back = np.arange(len(row)) - np.repeat(np.cumsum(segment + 1) - segment - 1, segment + 1)
+        self.running_sum = _compact(np.ones(len(row)), row, row - rows_back, (rows, rows))
+
+
+class Ridge:
+    """The normal equations on a design's first `len(weight)` rows.
+
+    The coefficients are the design's columns and then one for each group. `groups` (players x groups) adds a group's
+    coefficient to each member's, as the paper's tournament terms do.
+    """
+
+    def __init__(self, design: Design, weight: np.ndarray, groups: sparse.csr_array, penalty: np.ndarray) -> None:
+        rows, self._columns = len(weight), design.changes.shape[1]
+        self._changes = _first_rows(design.changes, rows, self._columns)
+        self._running_sum = _first_rows(design.running_sum, rows, rows)
+        self._changes_t, self._running_sum_t = _transposed(self._changes), _transposed(self._running_sum)
+        self._groups = sparse.vstack([groups, sparse.csr_array((design.covariates.shape[1], groups.shape[1]))], "csr")
+        self._groups_t = self._groups.T
+        self.weight, self.penalty = weight, penalty
+
+        stints, so_far = design.stints, np.append(0, np.cumsum(weight))
+        seen = np.searchsorted(stints.first, rows)
+        played = so_far[stints.last[:seen] + 1] - so_far[stints.first[:seen]]
+        in_groups = self._running_sum @ (self._changes @ self._groups)
+        self.diagonal = penalty + np.concatenate(
+            [
+                np.bincount(stints.player[:seen], played, design.players),
+                weight @ design.covariates[:rows] ** 2,
+                weight @ in_groups.power(2),
+            ]
+        )
+
+    def effects(self, coefficients: np.ndarray) -> np.ndarray:
+        """Each column's coefficient, with its groups' added."""
+        return coefficients[: self._columns] + self._groups @ coefficients[self._columns :]
+
+    def gathered(self, by_row: np.ndarray) -> np.ndarray:
+        """X'v."""
+        by_column = self._changes_t @ (self._running_sum_t @ by_row)
+        return np.concatenate([by_column, self._groups_t @ by_column])
+
+    def fitted(self, coefficients: np.ndarray) -> np.ndarray:
+        """Xb."""
+        return self._running_sum @ (self._changes @ self.effects(coefficients))
+
+    def times(self, coefficients: np.ndarray) -> np.ndarray:
+        """(X'WX + penalty) b."""
+        return self.gathered(self.weight * self.fitted(coefficients)) + self.penalty * coefficients
+
+    def solve(self, right_side: np.ndarray, tolerance: float, start: np.ndarray | None = None) -> np.ndarray:
+        shape = (len(right_side),) * 2
+        system = LinearOperator(shape, self.times, dtype=float)
+        scaling = LinearOperator(shape, lambda residual: residual / self.diagonal, dtype=float)
+        return cg(system, right_side, x0=start, rtol=tolerance, M=scaling)[0]
+
+    def fit(self, target: np.ndarray, tolerance: float, start: np.ndarray | None = None) -> np.ndarray:
+        return self.solve(self.gathered(self.weight * target[: len(self.weight)]), tolerance, start)

@@ -1,0 +1,104 @@
+"""Transfermarkt's games in the shape of the other providers' matches."""
+
+import numpy as np
+import pandas as pd
+
+from footval_dagster.tables.matches import ROLE_OF_POSITION
+
+_NORMAL_TIME, _EXTRA_TIME = 90, 120
+_WHO = ["game_id", "player_id"]
+
+
+def results(games: pd.DataFrame, competitions: pd.DataFrame) -> pd.DataFrame:
+    """The games whose score is known."""
+    games = games.dropna(subset=["home_goals", "away_goals"])
+    names = competitions.set_index("competition_id")["name"]
+    return games.assign(
+        match=games["game_id"].astype("str"),
+        season=games["competition_season"],
+        league_id=games["competition_id"],
+        competition=games["competition_id"].map(names).astype("str").fillna(games["competition_id"]),
+        is_league=games["competition_type"] == "domestic_league",
+        neutral=(games["round"] == "Final") | (games["competition_type"] == "national_team_competition"),
+        home_team=games["home_club_name"].fillna("Club " + games["home_club_id"].astype("str")),
+        away_team=games["away_club_name"].fillna("Club " + games["away_club_id"].astype("str")),
+    ).astype({"home_goals": int, "away_goals": int})
+
+
+def _starters(
+    lineups: pd.DataFrame, availability: pd.DataFrame, appearances: pd.DataFrame, events: pd.DataFrame
+) -> pd.DataFrame:
+    """From the line-ups, else the availability, else whoever appeared in a timed game without coming on."""
+    came_on = pd.MultiIndex.from_frame(events[["game_id", "player_in_id"]].dropna().astype(int))
+    appeared = appearances[appearances["game_id"].isin(events["game_id"])]
+    lists = [
+        lineups[lineups["starter"]],
+        availability[availability["status"] == "starting"],
+        appeared[~pd.MultiIndex.from_frame(appeared[_WHO]).isin(came_on)],
+    ]
+    starters = pd.concat([rows.filter([*_WHO, "club_id", "position"]).assign(rank=n) for n, rows in enumerate(lists)])
+    # A list that has both elevens comes before one that has not.
+    starters["rank"] += len(lists) * (starters.groupby(["game_id", "rank"])["rank"].transform("size") != 22)
+    return starters[starters["rank"] == starters.groupby("game_id")["rank"].transform("min")]
+
+
+def _named_kinds(events: pd.DataFrame, players: pd.DataFrame, appearances: pd.DataFrame) -> pd.DataFrame:
+    """Files without descriptions call an own goal a goal, and every card a card."""
+    described = events["game_id"].isin(events.loc[events["kind"].isin(["yellow_card", "own_goal"]), "game_id"])
+    events = events.assign(described=described).sort_values("minute", kind="stable")
+    events = events.merge(players[[*_WHO, "club_id"]].drop_duplicates(_WHO), "left", _WHO, suffixes=("", "_own"))
+    events = events.merge(appearances[[*_WHO, "red_cards"]], "left", _WHO)
+    for_opponent = events["club_id_own"].notna() & (events["club_id_own"] != events["club_id"])
+    undescribed = events["season"].isin(events.loc[events["kind"] == "card", "season"]) & ~events["described"]
+    own_goal = (events["kind"] == "goal") & for_opponent & undescribed
+    key = [*_WHO, "kind"]
+    last_card = (events["kind"] == "card") & events["player_id"].notna() & ~events.duplicated(key, keep="last")
+    red = last_card & (events.duplicated(key) | (events["red_cards"].fillna(0) > 0))
+    return events.assign(kind=events["kind"].mask(own_goal, "own_goal").mask(red.astype(bool), "red_card"))
+
+
+def lineup_tables(
+    matches: pd.DataFrame,
+    lineups: pd.DataFrame,
+    availability: pd.DataFrame,
+    appearances: pd.DataFrame,
+    events: pd.DataFrame,
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """Matches (from `results`), appearances and events. In a game with no events, the starters play it all."""
+    starters = _starters(lineups, availability, appearances, events)
+    starters = starters[starters["game_id"].isin(matches["game_id"])]
+    events = events[events["game_id"].isin(starters["game_id"]) & (events["kind"] != "shootout_kick")]
+    changes = events[events["kind"] == "substitution"].drop_duplicates([*_WHO, "player_in_id"])
+    substitutes = changes[["game_id", "club_id"]].assign(player_id=changes["player_in_id"], minute_on=changes["minute"])
+    players = pd.concat([starters.assign(starter=True, minute_on=0), substitutes.assign(starter=False)])
+    players = players.astype({"player_id": "Int64"}).join(changes.groupby(_WHO)["minute"].min(), on=_WHO)
+    events = _named_kinds(events, players, appearances)
+
+    timed = matches["game_id"].isin(events["game_id"])
+    extra_time = ~matches["is_league"] & (
+        matches["game_id"].isin(events.loc[events["minute"].fillna(0) > _NORMAL_TIME, "game_id"])
+    )
+    matches = matches.assign(timed=timed, length=np.where(extra_time, _EXTRA_TIME, _NORMAL_TIME), flag=None)
+    untimed = matches[~timed & matches["game_id"].isin(starters["game_id"])].reset_index(drop=True)
+    untimed_goals = [
+        untimed.loc[untimed.index.repeat(untimed[f"{side}_goals"]), ["game_id", f"{side}_club_id"]]
+        .set_axis(["game_id", "club_id"], axis=1)
+        .assign(kind="goal", minute=_NORMAL_TIME)
+        for side in ("home", "away")
+    ]
+    events = pd.concat([events[events["kind"].isin(["goal", "own_goal", "red_card"])], *untimed_goals])
+
+    def in_common_shape(rows: pd.DataFrame) -> pd.DataFrame:
+        hosts = rows["game_id"].map(matches.set_index("game_id")["home_club_id"])
+        player = rows["player_id"].astype("Int64")
+        return rows.assign(
+            match=rows["game_id"].astype("str"),
+            home=rows["club_id"] == hosts,
+            player=player.where(player.fillna(0) > 0).astype("str"),
+            minute=rows["minute"].astype(float),
+        ).reset_index(drop=True)
+
+    players = in_common_shape(players).rename(columns={"minute": "minute_off"}).astype({"minute_on": float})
+    players["role"] = players["position"].map(ROLE_OF_POSITION).astype("str")
+    columns = ["match", "home", "player", "role", "starter", "minute_on", "minute_off"]
+    return matches, players[columns], in_common_shape(events)[["match", "home", "minute", "kind", "player"]]

@@ -1,0 +1,1 @@
+"""Providers of matches, results and club ratings, other than Transfermarkt."""

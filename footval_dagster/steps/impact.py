@@ -1,0 +1,214 @@
+"""Ratings, match forecasts and simulated leagues."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from footval_dagster.errors import NotEnoughData
+from footval_dagster.evaluation.plots import Plot
+from footval_dagster.impact.settings import RatingSettings, SimulationSettings
+from footval_dagster.steps.matches import MATCH_PEOPLE
+from footval_dagster.steps.step import Inputs, Result, step
+from footval_dagster.tables import impact as tables
+from footval_dagster.tables.matches import MATCH_PLAYERS, MATCH_SEGMENTS, MATCHES
+from footval_dagster.tables.shared import CALIBRATION, MODEL_SCORES
+from footval_dagster.tables.transfermarkt import TM_CLUB_SEASONS, TM_PLAYERS, TM_SIGHTINGS, TM_VALUATIONS
+from footval_dagster.tables.wyscout import WYSCOUT_SEASONS
+
+if TYPE_CHECKING:
+    from footval_dagster.impact.outlooks import Ratings
+    from footval_dagster.impact.plus_minus import History, Recipe
+
+MATCH_SCORES = MODEL_SCORES.part("match_outcome_scores")
+MATCH_CALIBRATION = CALIBRATION.part("match_outcome_calibration")
+
+_HISTORY = (MATCHES, MATCH_SEGMENTS, MATCH_PLAYERS)
+_WORTH_SHARE = 5
+"""Marginal worth needs many simulations of a league, so each has this many times fewer seasons."""
+
+
+def _history(matches: pd.DataFrame, segments: pd.DataFrame, players: pd.DataFrame) -> History:
+    from footval_dagster.impact.plus_minus import History
+
+    if not players["minutes"].any():
+        raise NotEnoughData("no match so far has line-ups that add up; see the table matches_left_out")
+    return History(matches, segments, players)
+
+
+def _published(data: Inputs) -> Recipe:
+    from footval_dagster.impact.plus_minus import Recipe
+
+    settings = data.settings(RatingSettings)
+    return Recipe(settings.published_decay, settings.published_penalty)
+
+
+def _matches_with_gaps(data: Inputs) -> pd.DataFrame:
+    from footval_dagster.impact.forecasts import TRAINING_SEASONS, with_outcomes
+
+    since = data.season - TRAINING_SEASONS
+    return with_outcomes(data.read(MATCHES, since=since).merge(data.read(tables.LINEUP_GAPS, since=since)))
+
+
+@step(
+    "impact",
+    writes=[tables.LINEUP_GAPS],
+    needs=_HISTORY,
+    seasons=[MATCH_PLAYERS],
+    dated=False,
+    settings=[RatingSettings],
+)
+def lineup_ratings(data: Inputs) -> Result:
+    """How much better each match's home eleven was, by ratings refitted at the start of every month."""
+    from footval_dagster.impact.plus_minus import FOOTVAL, PlusMinus
+
+    history = _history(*map(data.read, _HISTORY))
+    matches = history.segments.query(f"season == {data.season} and segment == 0").set_index("match_id")
+    for variant, recipe in (("published", _published(data)), ("footval", FOOTVAL)):
+        matches[f"{variant}_gap"] = PlusMinus(history, recipe).gaps(matches["date"].min(), matches["date"].max())
+    return Result({tables.LINEUP_GAPS: matches.dropna().reset_index()})
+
+
+@step(
+    "impact",
+    writes=[tables.MATCH_FORECASTS],
+    needs=[MATCHES, tables.LINEUP_GAPS],
+    seasons=[tables.LINEUP_GAPS],
+    dated=False,
+)
+def match_odds(data: Inputs) -> Result:
+    """Each match's odds from the ordered probit: the paper's, ours, and the plain frequencies of the outcomes."""
+    from footval_dagster.impact.forecasts import COVARIATES, LEAST_MATCHES, forecast
+
+    matches = _matches_with_gaps(data)
+    forecasts = pd.concat(forecast(matches, data.season, x).assign(variant=name) for name, x in COVARIATES.items())
+    if forecasts.empty:
+        raise NotEnoughData(f"forecasts need {LEAST_MATCHES} earlier matches with line-ups")
+    return Result({tables.MATCH_FORECASTS: forecasts})
+
+
+@step("impact", writes=[MATCH_SCORES, MATCH_CALIBRATION], needs=[MATCHES, tables.MATCH_FORECASTS], dated=False)
+def match_scores(data: Inputs) -> Result:
+    """Quadratic loss, ranked probability score, log loss and calibration of the forecasts, beside the bookmaker's."""
+    from footval_dagster.impact import match_scores
+    from footval_dagster.impact.forecasts import CHANCES, with_outcomes
+
+    forecasts = data.read(tables.MATCH_FORECASTS, ["variant", "match_id", *CHANCES])
+    forecasts = forecasts.merge(with_outcomes(data.read(MATCHES)))
+    calibration = match_scores.calibration(forecasts)
+    return Result(
+        {MATCH_SCORES: match_scores.scores(forecasts), MATCH_CALIBRATION: calibration},
+        plots=[Plot("Match odds against outcomes", "calibration", calibration, "predicted", "observed", "variant")],
+    )
+
+
+@step("impact", writes=[tables.PLUS_MINUS_SEARCH], needs=_HISTORY, dated=False)
+def published_search(data: Inputs) -> Result:
+    """The paper's search over decay and penalty. It informs the settings; it does not change them."""
+    from footval_dagster.impact.forecasts import with_outcomes
+    from footval_dagster.impact.match_scores import search, season_to_search_on
+
+    season = season_to_search_on(data.read(MATCH_SEGMENTS, ["season"])["season"])
+    matches, segments, players = (data.read(table).query(f"season <= {season}") for table in _HISTORY)
+    grid = search(_history(matches, segments, players), with_outcomes(matches), season)
+    if grid.empty:
+        raise NotEnoughData("too few matches to compare settings on")
+    plot = Plot("Loss by penalty, for each decay", "lines", grid, "penalty", "quadratic_loss", "decay")
+    return Result({tables.PLUS_MINUS_SEARCH: grid}, plots=[plot])
+
+
+@step(
+    "impact",
+    writes=[tables.PLUS_MINUS, tables.MATCH_MODELS],
+    needs=_HISTORY,
+    uses=[tables.LINEUP_GAPS, MATCH_PEOPLE, TM_PLAYERS, TM_VALUATIONS, TM_SIGHTINGS, TM_CLUB_SEASONS, WYSCOUT_SEASONS],
+    seasons=[MATCH_PLAYERS, TM_VALUATIONS],
+    snapshots=True,
+    settings=[RatingSettings],
+)
+def player_ratings(data: Inputs) -> Result:
+    """Each player's plus-minus rating or prior, and the probit that turns ratings into odds."""
+    from footval_dagster.impact import ratings
+    from footval_dagster.impact.forecasts import simulation_probit
+    from footval_dagster.impact.statistics_prior import STATISTICS, with_statistics
+
+    history, day, known = _history(*map(data.read, _HISTORY)), data.as_of, data.read(TM_PLAYERS)
+    valued = ratings.valued_players(data.read(TM_VALUATIONS, since=data.season - 3), known, day)
+    players, terms = ratings.rate_players(history, day, valued, _published(data))
+    names = pd.concat([known, data.read(MATCH_PEOPLE)]).set_index("player_id")["name"]
+    in_leagues = history.players[history.league >= 0]
+    players = players.assign(
+        name=players["player_id"].map(names).astype("str").fillna("Player " + players["player_id"].astype("str")),
+        club_id=ratings.current_clubs(
+            players["player_id"], day, in_leagues, data.read(TM_SIGHTINGS), data.read(TM_CLUB_SEASONS)
+        ),
+    )
+    about = ["season", "league", "player_id", "name", "position", "club_id", "minutes"]
+    statistics = data.read(WYSCOUT_SEASONS, [*about, *STATISTICS], since=data.season - 1)
+    players = with_statistics(players, statistics, terms["footval"]["newcomer_rating"], terms["footval"]["newcomer_sd"])
+
+    matches, models = _matches_with_gaps(data), []
+    for variant, own in terms.items():
+        probit, fitted_on = simulation_probit(matches, f"{variant}_gap")
+        models.append({"variant": variant, "matches": fitted_on} | asdict(probit) | own)
+    dated = {"season": data.season, "as_of": day}
+    return Result(
+        {tables.PLUS_MINUS: players.assign(**dated), tables.MATCH_MODELS: pd.DataFrame(models).assign(**dated)},
+        notes={name: round(float(value), 3) for name, value in terms["footval"].items()},
+    )
+
+
+def _ratings_of(season: int, players: pd.DataFrame, models: pd.DataFrame) -> Ratings | None:
+    from footval_dagster.impact.outlooks import Ratings
+
+    models = models[(models["season"] == season) & (models["variant"] == "footval")].sort_values("as_of")
+    if models.empty:
+        return None
+    model = models.iloc[-1]
+    return Ratings(players[(players["season"] == season) & (players["as_of"] == model["as_of"])], model)
+
+
+@step(
+    "impact",
+    writes=[tables.LEAGUE_REVENUE, tables.LEAGUE_PLACES, tables.MARGINAL_WORTH],
+    needs=[MATCHES, tables.PLUS_MINUS, tables.MATCH_MODELS],
+    uses=[MATCH_PLAYERS, tables.REVENUE_RULES],
+    seasons=[MATCHES],
+    history=1,
+    settings=[SimulationSettings],
+)
+def league_simulations(data: Inputs) -> Result:
+    """Points, places and revenue in each league that has recent line-ups, and each player's worth to his club."""
+    from footval_dagster.impact.outlooks import league_table, season_outlook
+    from footval_dagster.impact.simulation import MIN_SEASONS, simulate
+    from footval_dagster.impact.worth import marginal_worth
+    from footval_dagster.sources.revenue_rules import with_shipped_rules
+
+    settings, season = data.settings(SimulationSettings), data.season
+    stored = data.read(tables.PLUS_MINUS), data.read(tables.MATCH_MODELS)
+    before, now = _ratings_of(season - 1, *stored), _ratings_of(season, *stored)
+    matches = data.read(MATCHES).query("is_league")
+    with_lineups = matches["league_id"].isin(matches.loc[matches["lineups"] != "none", "league_id"])
+    matches = matches[with_lineups & (matches["season"] == season)]
+    stints = data.read(MATCH_PLAYERS, since=season)
+    stints = stints[stints["match_id"].isin(matches["match_id"])]
+    rules = with_shipped_rules(data.read(tables.REVENUE_RULES))
+
+    results, skipped = [], {}
+    for league_id, own in matches.groupby("league_id") if (latest := now or before) else ():
+        try:
+            league = season_outlook(own, stints, data.as_of, before, latest, rules, settings)
+        except NotEnoughData as reason:
+            skipped[str(league_id)] = str(reason)
+            continue
+        data.progress(f"{league.name} {season}")
+        table, places = simulate(league, settings.seasons)
+        table["points_won"] = league_table(own, data.as_of)["points"]
+        worth = marginal_worth(league, max(settings.seasons // _WORTH_SHARE, MIN_SEASONS))
+        results.append([frame.assign(as_of=data.as_of, **league.labels) for frame in (table, places, worth)])
+    if not results:
+        raise NotEnoughData("; ".join(skipped.values()) or "no league has line-ups in this season or the one before")
+    written = (tables.LEAGUE_REVENUE, tables.LEAGUE_PLACES, tables.MARGINAL_WORTH)
+    return Result(dict(zip(written, map(pd.concat, zip(*results, strict=True)), strict=True)), notes=skipped)

@@ -1,0 +1,85 @@
+"""One match model from all providers."""
+
+import pandas as pd
+
+from footval_dagster.errors import NotEnoughData
+from footval_dagster.steps.step import Inputs, Result, step
+from footval_dagster.tables import matches as tables
+from footval_dagster.tables import transfermarkt as tm
+from footval_dagster.tables.identity import CORRECTIONS, LINK_REVIEW
+from footval_dagster.tables.shared import PLAYER_SEASONS, PLAYERS
+
+MATCH_PEOPLE = PLAYERS.part("players_in_matches")
+MATCH_SEASONS = PLAYER_SEASONS.part("player_seasons_in_matches")
+MATCH_REVIEW = LINK_REVIEW.part("link_review_in_matches")
+
+_TIMED = (tables.SHEETS, tables.WYSCOUT_OPEN, tables.ESPN)
+_TM_LINEUPS = (tm.TM_LINEUPS, tm.TM_AVAILABILITY, tm.TM_APPEARANCES, tm.TM_EVENTS)
+
+
+@step(
+    "impact",
+    writes=[
+        tables.MATCHES,
+        tables.MATCH_SEGMENTS,
+        tables.MATCH_PLAYERS,
+        tables.MATCHES_LEFT_OUT,
+        tables.CLUB_ELO,
+        MATCH_PEOPLE,
+        MATCH_SEASONS,
+        MATCH_REVIEW,
+    ],
+    uses=[
+        *(table for provider in _TIMED for table in provider[1:]),
+        tables.FOOTBALL_DATA,
+        tables.CLUBELO,
+        *_TM_LINEUPS,
+        *(tm.TM_GAMES, tm.TM_COMPETITIONS, tm.TM_CLUBS, tm.TM_PLAYERS, tm.TM_VALUATIONS, tm.TM_SIGHTINGS),
+        CORRECTIONS,
+    ],
+    dated=False,
+)
+def match_model(data: Inputs) -> Result:
+    """Every match once, cut into segments, with its players linked and each club's Elo rating before it."""
+    from footval_dagster.impact import elo, transfermarkt_matches
+    from footval_dagster.impact.club_links import linked_clubelo
+    from footval_dagster.impact.match_model import TRANSFERMARKT, ProviderMatches, match_players, merge_providers
+    from footval_dagster.impact.player_links import link_match_players
+
+    games = transfermarkt_matches.results(data.read(tm.TM_GAMES), data.read(tm.TM_COMPETITIONS))
+    own, *others = (ProviderMatches(provider.name, *map(data.read, provider[1:])) for provider in _TIMED)
+    no_lineups = tables.SHEETS.appearances.empty(), tables.SHEETS.events.empty()
+    providers = [
+        own,
+        ProviderMatches(TRANSFERMARKT, *transfermarkt_matches.lineup_tables(games, *map(data.read, _TM_LINEUPS))),
+        *others,
+        ProviderMatches("football_data", data.read(tables.FOOTBALL_DATA), *no_lineups),
+    ]
+    if all(provider.matches.empty for provider in providers):
+        raise NotEnoughData("no matches are loaded; add match sheets, Transfermarkt's games or another provider's")
+
+    corrections = data.read(CORRECTIONS)
+    merged = merge_providers(providers, data.read(tm.TM_CLUBS), corrections)
+    sightings = data.read(tm.TM_SIGHTINGS, ["player_id", "club_id"])
+    people = link_match_players(providers, merged.accounts, data.read(tm.TM_PLAYERS), sightings, corrections)
+    matches = elo.with_elo_and_form(merged.matches, linked_clubelo(data.read(tables.CLUBELO), merged.club_names))
+    left_out = merged.accounts.dropna(subset="reason")
+    stints = merged.stints
+    return Result(
+        {
+            tables.MATCHES: matches,
+            tables.MATCH_SEGMENTS: merged.segments,
+            tables.MATCH_PLAYERS: (
+                match_players(stints, people.everyone, data.read(tm.TM_VALUATIONS)) if len(stints) else pd.DataFrame()
+            ),
+            tables.MATCHES_LEFT_OUT: left_out,
+            tables.CLUB_ELO: elo.club_elo(matches),
+            MATCH_PEOPLE: people.everyone.query("player_id < 0").drop_duplicates("player_id"),
+            MATCH_SEASONS: people.seasons,
+            MATCH_REVIEW: people.review,
+        },
+        notes={
+            **{f"line-ups: {kind}": int(count) for kind, count in matches["lineups"].value_counts().items()},
+            **{f"left out: {reason}": int(count) for reason, count in left_out["reason"].value_counts().items()},
+        },
+    )
