@@ -56,7 +56,8 @@ def _likeness(names: list[str], spellings: list[str], uses: Counter[str]) -> np.
     """From 0 to 1, the share of two names' words that agree. A word that many clubs use counts for less."""
     bags = [[_words(name) for name in side] for side in (names, spellings)]
     ours, theirs = (sorted({word for bag in side for word in bag}) for side in bags)
-    alike = cdist(ours, theirs, scorer=fuzz.ratio, score_cutoff=_CLOSE_WORD) / 100
+    alike = cdist(ours, theirs, scorer=fuzz.ratio, score_cutoff=_CLOSE_WORD)
+    alike = (alike / 100) ** 2
     for row, word in enumerate(ours):
         # Sheff and Sheffield, Brom and Bromwich.
         cut = [min(len(word), len(o)) >= 3 and (word.startswith(o) or o.startswith(word)) for o in theirs]

@@ -1,7 +1,9 @@
 """Linking a source's leagues, and the clubs in them, to Transfermarkt's."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -10,6 +12,8 @@ from footval_dagster.identity.clubs import link_clubs
 from footval_dagster.identity.corrections import named_decisions
 from footval_dagster.tables.leagues import LEAGUES, find_league, is_youth
 from footval_dagster.tables.spelling import country_key, fold
+
+Votes = dict[tuple[str, int], int]
 
 _SURE_OF_CLUB = 0.85
 """The likeness of names that links a club which is not known to play in that league."""
@@ -27,8 +31,21 @@ class KnownClubs:
     competitions: pd.DataFrame
     clubs: pd.DataFrame
     """Rows of `tm_clubs`."""
-    members: pd.DataFrame
-    """The club_id and league_id of each club that played league matches in that season."""
+    club_seasons: pd.DataFrame
+    """Rows of `tm_club_seasons`, up to that season."""
+    season: int
+
+    @cached_property
+    def members(self) -> pd.DataFrame:
+        return self.club_seasons[self.club_seasons["competition_season"] == self.season]
+
+    @cached_property
+    def countries(self) -> pd.Series:
+        return self.clubs["country"].map(country_key, na_action="ignore")
+
+    def among_members(self, teams: Iterable[str], league_id: str, votes: Votes | None = None) -> dict[str, int]:
+        members = self.members.loc[self.members["league_id"] == league_id, "club_id"]
+        return link_clubs(teams, self.spellings(self.clubs["club_id"].isin(members)), votes, _FELLOW_MEMBER)
 
     def spellings(self, chosen: pd.Series) -> pd.DataFrame:
         clubs = self.clubs[chosen]
@@ -75,35 +92,51 @@ def link_leagues(rows: pd.DataFrame, known: KnownClubs, corrections: pd.DataFram
     return frame.astype({"league": "str", "league_id": "str", "league_country": "str", "tier": "Int64"})
 
 
-def _league_clubs(teams: pd.DataFrame, known: KnownClubs, votes: dict, taken: set[int]) -> dict[str, int]:
-    """One league's teams, among its members if its matches are loaded, else among its country's other clubs."""
-    league = teams.iloc[0]
-    members = known.members.loc[known.members["league_id"] == league["league_id"], "club_id"]
-    if len(members):
-        return link_clubs(teams["team"], known.spellings(known.clubs["club_id"].isin(members)), votes, _FELLOW_MEMBER)
-    countries = known.clubs["country"].map(country_key, na_action="ignore")
-    home = league["league_country"]
-    nearby = countries == country_key(home) if pd.notna(home) else countries.notna()
-    free = nearby & ~known.clubs["club_id"].isin([*known.members["club_id"], *taken])
+def _league_clubs(
+    teams: pd.DataFrame, earlier: pd.DataFrame, known: KnownClubs, votes: Votes, taken: set[int]
+) -> dict[str, int]:
+    """One league's teams: among its members if its matches are loaded; else as before, or in the rest of its country."""
+    league, names = teams.iloc[0], set(teams["team"])
+    if (known.members["league_id"] == league["league_id"]).any():
+        return known.among_members(names, league["league_id"], votes)
+    links: dict[str, int] = {}
     covered = (known.clubs["top_league_id"] == league["league_id"]).any()
-    return link_clubs(teams["team"], known.spellings(free), votes, _LIKELY_CLUB if covered else _SURE_OF_CLUB)
+    if covered:
+        for season, then in earlier[earlier["league"] == league["league"]].groupby("season")["team"]:
+            before = replace(known, season=season).among_members(then, league["league_id"])
+            links = {team: club for team, club in links.items() if club not in before.values()}
+            links |= {team: club for team, club in before.items() if team in names}
+    home = league["league_country"]
+    nearby = known.countries == country_key(home) if pd.notna(home) else known.countries.notna()
+    free = nearby & ~known.clubs["club_id"].isin([*known.members["club_id"], *taken, *links.values()])
+    if not free.any():
+        return links
+    least = _LIKELY_CLUB if covered else _SURE_OF_CLUB
+    return links | link_clubs(names - links.keys(), known.spellings(free), votes, least)
 
 
 def link_teams(
-    rows: pd.DataFrame, known: KnownClubs, sightings: pd.DataFrame, corrections: pd.DataFrame, source: str
+    rows: pd.DataFrame,
+    earlier: pd.DataFrame,
+    known: KnownClubs,
+    sightings: pd.DataFrame,
+    corrections: pd.DataFrame,
+    source: str,
 ) -> pd.Series:
     """The club_id of each of `rows` (team, player_id and the columns of `link_leagues`), or null.
 
+    `earlier` (season, league, team) has the source's past seasons.
     `sightings` (player_id, club_id) says where Transfermarkt saw players in that season; each is a vote.
     """
     corrected = named_decisions(corrections, source, "team", "club_id")
     votes = rows[["team", "player_id"]].merge(sightings).groupby(["team", "club_id"]).size().to_dict()
     teams = rows[["league", "league_id", "league_country", "tier", "youth", "team"]].dropna(subset="team")
     teams = teams.drop_duplicates(["league", "team"]).sort_values(["tier", "league"])
+    earlier = earlier[["season", "league", "team"]].drop_duplicates()
     found: dict[tuple[str, str], Any] = {}
     taken: set[int] = set()
     for league, listed in teams[~teams["youth"]].groupby("league", sort=False):
-        links = _league_clubs(listed, known, votes, taken)
+        links = _league_clubs(listed, earlier, known, votes, taken)
         found |= {(league, team): club for team, club in links.items()}
         taken.update(links.values())
     for league, team in zip(teams["league"], teams["team"], strict=True):

@@ -22,8 +22,8 @@ TM_PLAYER_SEASONS = PLAYER_SEASONS.part("tm_player_seasons")
 CORE_PLAYERS = PLAYERS.part("core_players")
 
 
-def _wyscout_rows(data: Inputs) -> pd.DataFrame:
-    """This season's exports and summed matches, each row with its career."""
+def _wyscout_rows(data: Inputs) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """This season's exports and summed matches, each row with its career; and who played where before."""
     from footval_dagster.identity import careers
     from footval_dagster.sources.wyscout.matches import season_rows
 
@@ -36,7 +36,7 @@ def _wyscout_rows(data: Inputs) -> pd.DataFrame:
     earlier = earlier[earlier["season"] < data.season]
     known = careers.careers(pd.concat([earlier, rows[careers.COLUMNS]], ignore_index=True))
     known = known.iloc[len(earlier) :].set_axis(rows.index)
-    return pd.concat([rows.drop(columns=["birth_date", "full_name"]), known], axis=1)
+    return pd.concat([rows.drop(columns=["birth_date", "full_name"]), known], axis=1), earlier
 
 
 @step(
@@ -51,19 +51,19 @@ def link_wyscout(data: Inputs) -> Result:
     from footval_dagster.identity.leagues import KnownClubs, link_leagues, link_teams
     from footval_dagster.identity.wyscout import SOURCE, link_season
 
-    rows, corrections = _wyscout_rows(data), data.read(CORRECTIONS)
+    (rows, earlier), corrections = _wyscout_rows(data), data.read(CORRECTIONS)
     if rows.empty:
         return Result({})
     linked, review = link_season(rows, data.read(TM_PLAYERS), corrections)
 
-    members = data.read(TM_CLUB_SEASONS).query("competition_season == @data.season")
-    known = KnownClubs(data.read(TM_COMPETITIONS), data.read(TM_CLUBS), members)
+    clubs = data.read(TM_CLUBS).dropna(subset=["country", "top_league_id", "code"], how="all")
+    known = KnownClubs(data.read(TM_COMPETITIONS), clubs, data.read(TM_CLUB_SEASONS), data.season)
     # Having a transfer row is hindsight, so transfers get no vote.
     seen = data.read(TM_SIGHTINGS, since=data.season).query("evidence != 'transfer'").dropna(subset="club_id")
     leagues = rows[["league"]].merge(link_leagues(rows, known, corrections, SOURCE), how="left").drop(columns="league")
     rows = pd.concat([rows.drop(columns="birth_date"), linked, leagues], axis=1).copy()
     sightings = seen[["player_id", "club_id"]].drop_duplicates()
-    rows["club_id"] = link_teams(rows, known, sightings, corrections, SOURCE)
+    rows["club_id"] = link_teams(rows, earlier, known, sightings, corrections, SOURCE)
 
     # An export and a set of matches may both hold a player's season; the fuller one counts.
     fullest = rows.sort_values("minutes", ascending=False, kind="stable").drop_duplicates(["league", "player_id"])
