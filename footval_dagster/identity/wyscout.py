@@ -38,6 +38,16 @@ def _birth_dates(player_ids: pd.Series, candidates: pd.DataFrame) -> pd.Series:
     return known.reindex(player_ids).set_axis(player_ids.index)
 
 
+def carried_forward(corrections: pd.DataFrame, earlier: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """A stock export's id holds the club, so a correction must follow its player to the id that he has this season."""
+    ids = corrections["source_player_id"]
+    named = earlier[earlier["source_player_id"].isin(ids[~ids.isin(rows["source_player_id"])])]
+    careers = named.drop_duplicates("source_player_id", keep="last").set_index("source_player_id")["career"]
+    id_now = rows.drop_duplicates("career").set_index("career")["source_player_id"]
+    ours = corrections["source"].fillna(SOURCE).str.lower() == SOURCE
+    return corrections.assign(source_player_id=ids.map(careers).map(id_now).astype("str").where(ours).fillna(ids))
+
+
 def link_season(
     rows: pd.DataFrame, candidates: pd.DataFrame, corrections: pd.DataFrame | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:

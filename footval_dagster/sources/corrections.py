@@ -1,5 +1,6 @@
 """The user's corrections to links: a sheet with a row for each player, club or league that he has settled."""
 
+import re
 from collections.abc import Mapping
 
 import pandas as pd
@@ -20,6 +21,7 @@ _TARGETS = ("player_id", "club_id", "league_id")
 _DECISIONS = dict.fromkeys(("accept", "link", "same", "yes", "true"), "accept") | dict.fromkeys(
     ("reject", "unlink", "different", "no", "false"), "reject"
 )
+_SAVED_NUMBER = re.compile(r"(-?(?:\d{1,3}(?:[,. ']\d{3})+|\d+))(?:[.,]0+)?")
 _COLUMNS = [*CORRECTIONS.names, "decided_at", "note"]
 
 
@@ -33,9 +35,16 @@ def recognises(file: InputFile) -> bool:
     return (says_so or ours) and has(*_TARGETS)
 
 
+def _source_id(text: str) -> str | None:
+    """A spreadsheet may have saved 226353 as 226353.0 or 226,353, or with an apostrophe to keep it text."""
+    text = text.strip().removeprefix("'")
+    number = _SAVED_NUMBER.fullmatch(text)
+    return re.sub(r"[^\d-]", "", number[1]) if number else text or None
+
+
 def read(file: InputFile) -> dict[str, pd.DataFrame]:
     sheet = read_sheet(file, _COLUMNS, _ALIASES, allow_empty=True)
-    texts = ("source", "source_player_id", "source_name", "team", "league", "league_id")
+    texts = ("source", "source_name", "team", "league", "league_id")
     rows = pd.DataFrame({name: sheet.text(name) for name in texts}).assign(
         player_id=sheet.integer("player_id"),
         club_id=sheet.integer("club_id"),
@@ -43,9 +52,7 @@ def read(file: InputFile) -> dict[str, pd.DataFrame]:
         decided_at=sheet.moment("decided_at"),
         row=sheet.rows,
     )
-    # A spreadsheet may have saved a numeric id as 226353.0 or 226,353.
-    numeric = rows["source_player_id"].str.fullmatch(r"-?(\d+|\d{1,3}([,. ']\d{3})+)([.,]0+)?")
-    rows.loc[numeric, "source_player_id"] = sheet.where(numeric).integer("source_player_id").astype("str").to_numpy()
+    rows["source_player_id"] = sheet.parsed("source_player_id", _source_id, "str")
     rows["league_id"] = rows["league_id"].str.upper()
 
     about_player = rows["source_player_id"].notna() | rows["source_name"].notna()

@@ -35,6 +35,7 @@ def _wyscout_rows(data: Inputs) -> tuple[pd.DataFrame, pd.DataFrame]:
         earlier = pd.concat([earlier, summed[careers.COLUMNS]])
     earlier = earlier[earlier["season"] < data.season]
     known = careers.careers(pd.concat([earlier, rows[careers.COLUMNS]], ignore_index=True))
+    earlier = earlier.assign(career=known["career"].array[: len(earlier)])
     known = known.iloc[len(earlier) :].set_axis(rows.index)
     return pd.concat([rows.drop(columns=["birth_date", "full_name"]), known], axis=1), earlier
 
@@ -49,15 +50,16 @@ def _wyscout_rows(data: Inputs) -> tuple[pd.DataFrame, pd.DataFrame]:
 def link_wyscout(data: Inputs) -> Result:
     """Link a season's Wyscout players, clubs and leagues to Transfermarkt's. An unlinked player gets an id of ours."""
     from footval_dagster.identity.leagues import KnownClubs, link_leagues, link_teams
-    from footval_dagster.identity.wyscout import SOURCE, link_season
+    from footval_dagster.identity.wyscout import SOURCE, carried_forward, link_season
 
     (rows, earlier), corrections = _wyscout_rows(data), data.read(CORRECTIONS)
     if rows.empty:
         return Result({})
-    linked, review = link_season(rows, data.read(TM_PLAYERS), corrections)
+    linked, review = link_season(rows, data.read(TM_PLAYERS), carried_forward(corrections, earlier, rows))
 
-    clubs = data.read(TM_CLUBS).dropna(subset=["country", "top_league_id", "code"], how="all")
-    known = KnownClubs(data.read(TM_COMPETITIONS), clubs, data.read(TM_CLUB_SEASONS), data.season)
+    clubs, club_seasons = data.read(TM_CLUBS), data.read(TM_CLUB_SEASONS)
+    clubs = clubs[clubs["country"].notna() | clubs["club_id"].isin(club_seasons["club_id"])]
+    known = KnownClubs(data.read(TM_COMPETITIONS), clubs, club_seasons, data.season)
     # Having a transfer row is hindsight, so transfers get no vote.
     seen = data.read(TM_SIGHTINGS, since=data.season).query("evidence != 'transfer'").dropna(subset="club_id")
     leagues = rows[["league"]].merge(link_leagues(rows, known, corrections, SOURCE), how="left").drop(columns="league")

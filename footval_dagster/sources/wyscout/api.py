@@ -9,7 +9,7 @@ from footval_dagster.errors import BadInput
 from footval_dagster.sources.reading import peek_json, read_json, season_in_path
 from footval_dagster.sources.source import InputFile
 from footval_dagster.sources.wyscout import fields
-from footval_dagster.sources.wyscout.placing import league_name
+from footval_dagster.sources.wyscout.placing import league_by_path, league_name
 from footval_dagster.tables.catalogue import COUNTS
 
 _IRREGULAR = {"minutes": "minutesOnField", "successful_defensive_actions": "successfulDefensiveAction"}
@@ -32,7 +32,7 @@ def _is_date_list(reply: dict[str, Any]) -> bool:
 
 def _objects(reply: Any) -> dict[str, list[dict[str, Any]]]:
     """Everything of use in a reply, by kind."""
-    if not isinstance(reply, dict):
+    if not isinstance(reply, dict) or "events" in reply:
         return {}
     if _is_date_list(reply):
         return {"fixtures": [{"matchId": key, "date": day} for key, day in reply.items()]}
@@ -67,7 +67,7 @@ def _stats(file: InputFile, stats: list[dict[str, Any]]) -> pd.DataFrame:
     counts = pd.DataFrame(totals, columns=list(API_NAMES), dtype=float)
     if counts["minutes"].isna().any() or (counts < 0).any(axis=None):
         raise BadInput(file.name, "a player's totals lack minutesOnField or hold a negative count")
-    label = _LABEL.match(file.name)
+    label, folder = _LABEL.match(file.name), file.given_as.removesuffix(file.name)
     about = {
         "source_player_id": [f"api:{each['playerId']}" for each in stats],
         "match": [str(each["matchId"]) for each in stats],
@@ -77,7 +77,8 @@ def _stats(file: InputFile, stats: list[dict[str, Any]]) -> pd.DataFrame:
         "label": pd.array([label and label[1]] * len(stats), dtype="str"),
         "league": pd.array([file.league and league_name(file.league)] * len(stats), dtype="str"),
         "season": pd.array([file.season] * len(stats), dtype="Int64"),
-        "folder_season": pd.array([season_in_path(file.given_as.removesuffix(file.name))] * len(stats), dtype="Int64"),
+        "folder_league": pd.array([league_by_path(folder)] * len(stats), dtype="str"),
+        "folder_season": pd.array([season_in_path(folder)] * len(stats), dtype="Int64"),
     }
     return pd.concat([pd.DataFrame(about), counts], axis=1)
 

@@ -42,6 +42,7 @@ def _api_rows(parts: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         rows.groupby("competition")["league"].transform("first"),
         look_up(rows["competition"], "competitions", "league", "str"),
         rows["competition"].map(_COMPETITIONS).astype("str"),
+        rows["folder_league"],
         "Wyscout competition " + rows["competition"],
     ]
     for name in names:

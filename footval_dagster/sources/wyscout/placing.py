@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from footval_dagster.errors import BadInput
+from footval_dagster.errors import BadInput, NeedsOption
 from footval_dagster.sources.reading import league_in_path, season_in_path
 from footval_dagster.sources.source import InputFile
 from footval_dagster.tables.leagues import find_league, is_known_country
@@ -25,7 +25,8 @@ def _home_country(birth_countries: pd.Series) -> str | None:
     return str(counts.index[0]) if len(counts) and counts.iloc[0] >= _HOME_PLAYERS else None
 
 
-def _league_in_path(given_as: str, home: str | None) -> str | None:
+def league_by_path(given_as: str, home: str | None = None) -> str | None:
+    """From names and folders such as `Serie A 21-22.csv`, `2021/Italy/export.xlsx` or `Brazil/Serie A/2021.csv`."""
     path = PurePosixPath(given_as)
     parts = [path.name.removesuffix(".gz").rsplit(".", 1)[0], *reversed(path.parts[:-1])]
     country = next(filter(is_known_country, parts), None)
@@ -41,12 +42,12 @@ def _league_in_path(given_as: str, home: str | None) -> str | None:
 
 def league_and_season(file: InputFile, birth_countries: pd.Series) -> tuple[str, int]:
     home = _home_country(birth_countries)
-    league = league_name(file.league, home) if file.league else _league_in_path(file.given_as, home)
+    league = league_name(file.league, home) if file.league else league_by_path(file.given_as, home)
     season = file.season or season_in_path(file.given_as)
     if not league or not season:
         missing = [name for name, value in (("league", league), ("season", season)) if not value]
         options = " and ".join(f"--{name}" for name in missing)
-        raise BadInput(
+        raise NeedsOption(
             file.name,
             f"neither the export nor its path tells its {' or '.join(missing)}; "
             f"add it with {options}, or name it like 'Serie A 2023-24.xlsx'",
