@@ -6,6 +6,7 @@ taken in time order and never change an earlier decision, so adding a later seas
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import pandas as pd
@@ -81,13 +82,13 @@ def _first_key(row: dict[str, Any], namesakes: list[_Career]) -> str:
 
 
 def _follow(rows: pd.DataFrame) -> dict[Any, _Career]:
-    """The career of each row, by its label."""
-    facts = rows.to_dict("index")
+    """The career of each row, by its position."""
+    names, cells, given = list(rows), rows.to_numpy(dtype=object), rows.notna().to_numpy()
     by_name: dict[str, list[_Career]] = defaultdict(list)
     by_id: dict[str, _Career] = {}
     found = {}
-    for (_, name, _, _), labels in rows.groupby(["season", "folded", "no_id", "league"]).groups.items():
-        waiting = {label: {k: v for k, v in facts[label].items() if pd.notna(v)} for label in labels}
+    for (_, name, _, _), labels in sorted(rows.groupby(["season", "folded", "no_id", "league"]).indices.items()):
+        waiting = {label: dict(compress(zip(names, cells[label], strict=True), given[label])) for label in labels}
         fits = [(-_fit(row, c), label, n) for label, row in waiting.items() for n, c in enumerate(by_name[name])]
         # Of namesakes in one league, the best fit chooses first.
         for fit, label, number in [*sorted(fits), *((0, label, 0) for label in labels)]:

@@ -1,58 +1,86 @@
 """What the user's corrections say about one source's players, clubs and leagues."""
 
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
 import pandas as pd
 
-from footval_dagster.tables.identity import CORRECTIONS
 from footval_dagster.tables.spelling import fold
 
 
-def _about(corrections: pd.DataFrame | None, source: str) -> pd.DataFrame:
-    if corrections is None:
-        return CORRECTIONS.empty()
-    return corrections[corrections["source"].isna() | (corrections["source"].fillna("").map(fold) == fold(source))]
+@dataclass
+class Decisions:
+    """By source_player_id."""
+
+    settled: dict[Any, int | None] = field(default_factory=dict)
+    """Who he is, or None if he must stay unlinked."""
+    rejected: set[tuple[Any, int]] = field(default_factory=set)
+    unclear: list[str] = field(default_factory=list)
+    """Names that fit several people, so that their corrections could not be applied."""
+
+    @property
+    def people(self) -> set[Any]:
+        """Everyone of whom a correction speaks."""
+        return self.settled.keys() | {person for person, _ in self.rejected}
+
+    def add(self, person: Any, player_id: int | None, accept: bool) -> None:
+        if accept or player_id is None:
+            self.settled[person] = player_id if accept else None
+            return
+        self.rejected.add((person, player_id))
+        if self.settled.get(person) == player_id:
+            del self.settled[person]
 
 
-def _folded(texts: pd.Series) -> pd.Series:
-    return texts.astype("str").fillna("").map(fold).astype("str")
+def _about(corrections: pd.DataFrame | None, source: str) -> list[dict[str, Any]]:
+    """This source's corrections, each without its blanks."""
+    records = [] if corrections is None or corrections.empty else corrections.to_dict("records")
+    filled = [{name: value for name, value in record.items() if pd.notna(value)} for record in records]
+    return [record for record in filled if fold(record.get("source", source)) == fold(source)]
 
 
-def player_decisions(
-    people: pd.DataFrame, corrections: pd.DataFrame | None, source: str
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The accepted and the rejected pairs of source_player_id and player_id. A later correction overrules an earlier.
-
-    One that names a player but fits several people is ignored: it needs his team or id.
-    """
-    about = _about(corrections, source).dropna(subset=["source_player_id", "source_name"], how="all")
-    decided = about[["decision", "player_id"]].assign(person=-1)
-    if len(about):
-        rows = people.reindex(columns=["name", "full_name", "team"]).apply(_folded)
-        given_ids = people.get("given_id", people["source_player_id"]).astype("str")
-        first_row = pd.Series(range(len(people))).groupby(people["source_player_id"].to_numpy()).transform("min")
-        for index, correction in about.iterrows():
-            if pd.notna(correction["source_player_id"]):
-                fits = given_ids == correction["source_player_id"]
-            else:
-                fits = (rows[["name", "full_name"]] == fold(correction["source_name"])).any(axis=1)
-                if pd.notna(correction["team"]):
-                    fits &= rows["team"] == fold(correction["team"])
-            meant = first_row[fits.to_numpy()].unique()
-            decided.loc[index, "person"] = meant[0] if len(meant) == 1 else -1
-    decided = decided[decided["person"] >= 0].drop_duplicates(["person", "player_id"], keep="last")
-    decided["source_player_id"] = people["source_player_id"].array.take(decided["person"].to_numpy())
-    final = decided[(decided["decision"] == "accept") | decided["player_id"].isna()]
-    final = final.drop_duplicates("person", keep="last")
-    columns = ["source_player_id", "player_id"]
-    accepted = final.loc[final["decision"] == "accept", columns].astype({"player_id": "int64"})
-    return accepted, decided.loc[decided["decision"] == "reject", columns]
+def _directory(people: pd.DataFrame, with_names: bool) -> dict[tuple[str, ...], set[Any]]:
+    """People by every way in which a correction may name them: id, name, or name and team."""
+    found = defaultdict(set)
+    persons = people["source_player_id"].tolist()
+    for person, given in zip(persons, people.get("given_id", people["source_player_id"]).tolist(), strict=True):
+        found["id", str(given)].add(person)
+    if with_names:
+        columns = people.reindex(columns=["team", "name", "full_name"]).astype("str").fillna("")
+        for person, (team, *names) in zip(persons, columns.itertuples(index=False), strict=True):
+            for name in filter(None, map(fold, names)):
+                found["name", name, ""].add(person)
+                found["name", name, fold(team)].add(person)
+    return found
 
 
-def named_decisions(corrections: pd.DataFrame | None, source: str, name: str, target: str) -> dict[str, object]:
+def player_decisions(people: pd.DataFrame, corrections: pd.DataFrame | None, source: str) -> Decisions:
+    """A later correction overrules an earlier one."""
+    about = [record for record in _about(corrections, source) if record.keys() & {"source_player_id", "source_name"}]
+    decisions = Decisions()
+    if not about:
+        return decisions
+    directory = _directory(people, with_names=any("source_player_id" not in record for record in about))
+    for record in about:
+        if "source_player_id" in record:
+            meant = directory["id", record["source_player_id"]]
+        else:
+            meant = directory["name", fold(record["source_name"]), fold(record.get("team", ""))]
+            if len(meant) > 1:
+                decisions.unclear.append(record["source_name"])
+                continue
+        for person in meant:
+            decisions.add(person, record.get("player_id"), record["decision"] == "accept")
+    return decisions
+
+
+def named_decisions(corrections: pd.DataFrame | None, source: str, name: str, target: str) -> dict[str, Any]:
     """Folded club or league names with the id that the user gave each, or None where he refused any link."""
-    about = _about(corrections, source)
-    about = about[about["source_player_id"].isna() & about["source_name"].isna() & about[name].notna()]
-    about = about[about[target].notna() | (about["decision"] == "reject")]
-    return {
-        fold(text): value if decision == "accept" else None
-        for text, value, decision in zip(about[name], about[target], about["decision"], strict=True)
-    }
+    decided = {}
+    for record in _about(corrections, source):
+        # A row that names a team mentions its league only in passing.
+        subject = next((key for key in ("source_player_id", "source_name", "team", "league") if key in record), None)
+        if subject == name and (target in record or record["decision"] == "reject"):
+            decided[fold(record[name])] = record[target] if record["decision"] == "accept" else None
+    return decided

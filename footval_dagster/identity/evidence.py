@@ -13,9 +13,9 @@ from footval_dagster.tables.positions import POSITIONS
 
 _BIRTHDAYS = 6000
 """Two players share a birthday about once in this many pairs."""
-_SLIP_IN_DATE = 0.7
-_NEAR_DATE = -2.5
-_FAR_DATE = -6.5
+WRONG_DATES = np.array([0.018, 0.008, 0.0015])
+"""How often one player's two birth dates differ by a slip of the pen, by under a year, and by more."""
+_STRANGERS_DATES = np.array([0.01, 0.11, 0.88])
 
 _HEIGHT_GAPS_CM = (0.5, 1.5, 2.5, 4.5, 7.5)
 _HEIGHT_WEIGHTS = (2.8, -0.1, -0.8, -1.6, -2.3, -4.0)
@@ -59,14 +59,16 @@ def _is_slip(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return (agreeing == 2) | swapped | (np.abs(a - b) <= 3)
 
 
-def _birth(records: Records, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+def _birth(records: Records, left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weight of the birth dates, and which of `WRONG_DATES` they show, or -1."""
     start, end = records.born_from, records.born_to
     gap = np.maximum(start[left] - end[right], start[right] - end[left])
     days = (end - start)[left] + (end - start)[right] + 1
-    weight = np.select([gap <= 0, gap <= 366, gap > 366], [np.log(_BIRTHDAYS / days), _NEAR_DATE, _FAR_DATE])
+    error = np.select([gap > 366, gap > 0], [2, 1], -1)
     wrong = np.flatnonzero((days == 1) & (gap > 0))
-    weight[wrong[_is_slip(start[left[wrong]].astype(int), start[right[wrong]].astype(int))]] = _SLIP_IN_DATE
-    return weight
+    error[wrong[_is_slip(start[left[wrong]].astype(int), start[right[wrong]].astype(int))]] = 0
+    weights = [np.log(_BIRTHDAYS / days), np.log(WRONG_DATES / _STRANGERS_DATES)[error]]
+    return np.select([gap <= 0, gap > 0], weights), error
 
 
 def _surprise(codes: np.ndarray, people: int) -> np.ndarray:
@@ -96,13 +98,14 @@ def weigh(records: Records, left: np.ndarray, right: np.ndarray) -> pd.DataFrame
     names = compare_names(records.words, left, right, records.passports[:, 0], compatriots)
     name = names.shared + _CLASHING_NAMES * names.clash + _UNEXPLAINED_WORD * np.minimum(names.unexplained, 2)
 
+    birth, date_error = _birth(records, left, right)
     both_clubs = (records.club[left] >= 0) & (records.club[right] >= 0)
     same_club = both_clubs & (records.club[left] == records.club[right])
     height_gap = np.abs(records.height[left] - records.height[right])
     weights = pd.DataFrame(
         {
             "name": np.where(names.shared > 0, name, name + _NO_SHARED_NAME),
-            "birth": _birth(records, left, right),
+            "birth": birth,
             "club": np.select([same_club, both_clubs], [_surprise(records.club, records.people)[right], _OTHER_CLUB]),
             # Team-mates are often compatriots anyway.
             "country": np.where(same_club & (country > 0), country / 2, country),
@@ -116,4 +119,4 @@ def weigh(records: Records, left: np.ndarray, right: np.ndarray) -> pd.DataFrame
     # Twins are built alike, so agreement here says less than usual.
     build = sum(np.minimum(weights[fact], weights[fact] / 2) for fact in ("height", "foot", "position"))
     brothers = np.where(names.clash_shares_initial, _BROTHERS_WITH_ONE_INITIAL, _BROTHERS) + build
-    return weights.assign(ceiling=np.where(names.clash, brothers, np.inf))
+    return weights.assign(date_error=date_error, ceiling=np.where(names.clash, brothers, np.inf))

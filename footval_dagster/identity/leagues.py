@@ -95,7 +95,7 @@ def link_leagues(rows: pd.DataFrame, known: KnownClubs, corrections: pd.DataFram
 def _league_clubs(
     teams: pd.DataFrame, earlier: pd.DataFrame, known: KnownClubs, votes: Votes, taken: set[int]
 ) -> dict[str, int]:
-    """One league's teams: among its members if its matches are loaded; else as before, or in the rest of its country."""
+    """A league's teams: among its members if its matches are loaded; else as before, or elsewhere in its country."""
     league, names = teams.iloc[0], set(teams["team"])
     if (known.members["league_id"] == league["league_id"]).any():
         return known.among_members(names, league["league_id"], votes)

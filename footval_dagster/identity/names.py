@@ -10,10 +10,6 @@ from anyascii import anyascii
 from rapidfuzz import fuzz
 from rapidfuzz.process import cpdist
 
-from footval_dagster.tables.spelling import fold
-
-__all__ = ["NameAgreement", "Words", "compare_names", "fold", "split_names"]
-
 _PARTICLES = {"de", "da", "do", "dos", "das", "di", "del", "la", "le", "van", "von", "der", "den", "el", "al", "jr"}
 _MAX_WORDS = 12
 
@@ -164,6 +160,14 @@ def _spread(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For groups of these sizes laid end to end, each item's group and its place in it."""
     group = np.repeat(np.arange(len(sizes)), sizes)
     return group, np.arange(len(group)) - (np.cumsum(sizes) - sizes)[group]
+
+
+def matching(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of every pair of equal keys."""
+    order = np.argsort(right, kind="stable")
+    start, end = (np.searchsorted(right[order], left, side) for side in ("left", "right"))
+    ours, place = _spread(end - start)
+    return ours, order[start[ours] + place]
 
 
 def _rarity(words: Words, country: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

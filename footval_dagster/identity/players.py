@@ -1,12 +1,13 @@
 """The one player linker: any source's people against any list of known players, one to one, with a confidence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from footval_dagster.identity.corrections import player_decisions
-from footval_dagster.identity.evidence import weigh
+from footval_dagster.identity.corrections import Decisions, player_decisions
+from footval_dagster.identity.evidence import WRONG_DATES, weigh
 from footval_dagster.identity.ids import own_id
 from footval_dagster.identity.records import as_records, likely_pairs
 from footval_dagster.tables.identity import LINK_REVIEW
@@ -14,7 +15,9 @@ from footval_dagster.tables.identity import LINK_REVIEW
 LINK_FROM = 0.8
 REVIEW_BETWEEN = (0.2, 0.95)
 
-_ROUNDS = 8
+_ROUNDS = 12
+_USUAL_DATES = 300
+"""As many links as it takes to outweigh what is usual for birth dates."""
 _NEGLIGIBLE, _CERTAIN = -7.0, 30.0
 _FACTS = ("name", "birth", "club", "country", "height", "foot", "position")
 _REVIEW_COLUMNS = [name for name in LINK_REVIEW.names if name != "season"]
@@ -26,21 +29,26 @@ class Links:
     """One row per `source_player_id`: its `player_id`, and a `link_confidence` that is null if the id is our own."""
     review: pd.DataFrame
     """Rows of `link_review`, less the season."""
+    unclear_corrections: Sequence[str] = ()
+    """Corrected names that fit several people, and so were not applied."""
 
 
 def _chances(pairs: pd.DataFrame, league: np.ndarray) -> np.ndarray:
     """The chance of each pair, given its rivals on both sides and the share of its league that has any partner.
 
-    The rivals are weighed by belief propagation over one-to-one matchings, and the shares are learnt alongside.
+    The rivals are weighed by belief propagation over one-to-one matchings. The shares are learnt alongside, and so
+    is whether these files have more wrong birth dates than usual.
     """
     person, candidate = pairs["person"].to_numpy(), pairs["candidate"].to_numpy()
-    log_odds = pairs[["log_odds", "ceiling"]].to_numpy().min(axis=1, initial=_CERTAIN)
+    log_odds, ceiling = pairs["log_odds"].to_numpy(), np.minimum(pairs["ceiling"].to_numpy(), _CERTAIN)
+    date_error = pairs["date_error"].to_numpy() + 1
+    leniency = np.zeros(len(WRONG_DATES) + 1)
     headcount = np.bincount(league)
     share = np.full(len(headcount), 0.5)
     still_free = np.ones(len(pairs))
     for _ in range(_ROUNDS):
         prior = np.log(share / (1 - share))[league[person]]
-        odds = np.exp(log_odds + prior)
+        odds = np.exp(np.minimum(log_odds + leniency[date_error], ceiling) + prior)
         offers = odds * still_free
         all_offers = np.bincount(person, offers)[person]
         chance = offers / (1 + all_offers)
@@ -48,12 +56,13 @@ def _chances(pairs: pd.DataFrame, league: np.ndarray) -> np.ndarray:
         still_free = 1 / (1 + (np.bincount(candidate, claims)[candidate] - claims))
         # Five people either way keep a short list near even odds.
         share = (np.bincount(league[person], chance, minlength=len(headcount)) + 5) / (headcount + 10)
+        errors = np.bincount(date_error, chance, minlength=len(leniency))
+        leniency[1:] = np.log((errors[1:] / WRONG_DATES + _USUAL_DATES) / (errors.sum() + _USUAL_DATES)).clip(0)
     return chance
 
 
-def _scored_pairs(people: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
+def _scored_pairs(people: pd.DataFrame, person: np.ndarray, candidates: pd.DataFrame) -> pd.DataFrame:
     """Each plausible pair of a person and a candidate, by the two of their rows that agree best."""
-    person, _ = pd.factorize(people["source_player_id"], sort=True)
     candidate, ids = pd.factorize(candidates["player_id"], sort=True)
     records = as_records(people, candidates)
     left, right = likely_pairs(records)
@@ -67,10 +76,19 @@ def _scored_pairs(people: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFram
     return pairs
 
 
-def _leagues(people: pd.DataFrame) -> np.ndarray:
+def _still_open(pairs: pd.DataFrame, decisions: Decisions) -> pd.DataFrame:
+    if not decisions.settled and not decisions.rejected:
+        return pairs
+    taken = set(decisions.settled.values())
+    keys = zip(pairs["source_player_id"].tolist(), pairs["player_id"].tolist(), strict=True)
+    closed = [a in decisions.settled or b in taken or (a, b) in decisions.rejected for a, b in keys]
+    return pairs[~np.array(closed, dtype=bool)]
+
+
+def _leagues(people: pd.DataFrame, person: np.ndarray) -> np.ndarray:
     """A code for each person's league, in the order of their ids."""
     codes = pd.factorize(people["league"], sort=True)[0] + 1 if "league" in people else np.zeros(len(people), int)
-    return pd.Series(codes).groupby(pd.factorize(people["source_player_id"], sort=True)[0]).min().to_numpy()
+    return pd.Series(codes).groupby(person).min().to_numpy()
 
 
 def _reason(weights: pd.Series) -> str:
@@ -113,27 +131,21 @@ def link_players(
     sides); country (several with commas between); birth_country; height_cm; foot; position. People may also have a
     `league` and a `team` to show. An id may have several rows, one for each spelling or club.
     """
-    accepted, rejected = player_decisions(people, corrections, source)
-    ids = pd.Index(people["source_player_id"].unique(), name="source_player_id").sort_values()
-    linked = accepted.assign(confidence=1.0)
+    decisions = player_decisions(people, corrections, source)
+    person, ids = pd.factorize(people["source_player_id"], sort=True)
+    player_id, confidence = np.zeros(len(ids), dtype=np.int64), np.full(len(ids), np.nan)
     review = LINK_REVIEW.empty()[_REVIEW_COLUMNS]
     if len(people) and len(candidates):
-        pairs = _scored_pairs(people, candidates)
-        refused = (
-            pairs[["source_player_id", "player_id"]].reset_index().merge(rejected.dropna().astype(linked.dtypes[:2]))
-        )
-        closed = pd.concat([accepted, rejected[rejected["player_id"].isna()]])["source_player_id"]
-        pairs = pairs.drop(index=refused["index"].unique())
-        pairs = pairs[~pairs["source_player_id"].isin(closed) & ~pairs["player_id"].isin(accepted["player_id"])]
-        pairs = pairs.assign(confidence=_chances(pairs, _leagues(people)).round(4))
+        pairs = _still_open(_scored_pairs(people, person, candidates), decisions)
+        pairs = pairs.assign(confidence=_chances(pairs, _leagues(people, person)).round(4))
         sure = pairs[pairs["confidence"] >= LINK_FROM].sort_values("confidence", ascending=False, kind="stable")
         sure = sure.drop_duplicates("person").drop_duplicates("candidate")
-        linked = pd.concat([linked, sure[linked.columns]])
+        player_id[sure["person"]], confidence[sure["person"]] = sure["player_id"], sure["confidence"]
         review = _review(pairs.assign(linked=pairs.index.isin(sure.index)), people, candidates, source)
-
-    found = linked.astype({"player_id": "Int64"}).set_index("source_player_id").reindex(ids)
-    unlinked = found["player_id"].isna().to_numpy()
-    player_id = found["player_id"].fillna(0).to_numpy(dtype=np.int64, copy=True)
+    for key, chosen in decisions.settled.items():
+        if chosen is not None:
+            player_id[ids.get_loc(key)], confidence[ids.get_loc(key)] = chosen, 1.0
+    unlinked = np.isnan(confidence)
     player_id[unlinked] = [own_id(source, key) for key in ids[unlinked].tolist()]
-    confidence = found["confidence"].to_numpy(dtype=float)
-    return Links(pd.DataFrame({"source_player_id": ids, "player_id": player_id, "link_confidence": confidence}), review)
+    players = pd.DataFrame({"source_player_id": ids, "player_id": player_id, "link_confidence": confidence})
+    return Links(players, review, decisions.unclear)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from footval_dagster.identity.names import Words, split_names
+from footval_dagster.identity.names import Words, matching, split_names
 from footval_dagster.tables.positions import POSITIONS
 from footval_dagster.tables.spelling import country_key
 
@@ -71,7 +71,6 @@ def _countries(rows: pd.DataFrame, people: int) -> tuple[np.ndarray, np.ndarray]
     seen = np.zeros((2, len(known) + 1), dtype=bool)
     seen[0, codes[:, :people]] = seen[1, codes[:, people:]] = True
     passports, born = np.where(seen.all(axis=0)[codes], codes, -1)
-    # An unmatched passport may be the other side's under another name, so the rest of that list proves nothing.
     passports[:, 0] = np.where(passports[:, 0] < 0, passports.max(axis=1), passports[:, 0])
     return passports, born[:, 0]
 
@@ -93,9 +92,8 @@ def as_records(people: pd.DataFrame, candidates: pd.DataFrame) -> Records:
 
 def _join(rows: np.ndarray, keys: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The pairs of a `left` and a `right` row that share a key, each as one number."""
-    lefts = pd.DataFrame({"key": keys[left], "left": rows[left]})
-    pairs = lefts.merge(pd.DataFrame({"key": keys[right], "right": rows[right]}), on="key")
-    return pairs["left"].to_numpy() << 32 | pairs["right"].to_numpy()
+    ours, theirs = matching(keys[left], keys[right])
+    return rows[left][ours] << 32 | rows[right][theirs]
 
 
 def likely_pairs(records: Records) -> tuple[np.ndarray, np.ndarray]:
@@ -116,9 +114,9 @@ def likely_pairs(records: Records) -> tuple[np.ndarray, np.ndarray]:
     found.append(_join(row, words.word, single & person, named & ~person))
     found.append(_join(row, words.word, named & person, single & ~person))
 
-    places = pd.DataFrame({"row": row, "place": np.arange(len(row))})
-    combined = places[words.leading].merge(places[whole], on="row").query("place_x != place_y")
-    first, other = combined["place_x"].to_numpy(), combined["place_y"].to_numpy()
+    first, other = matching(row, row)
+    wanted = words.leading[first] & whole[other] & (first != other)
+    first, other = first[wanted], other[wanted]
     letter = words.prefix(1)
     found.append(_join(row[other], stem[other] << 8 | letter[first], person[other], ~person[other]))
     # Family name first: Son Heung-Min and Heung-min Son.

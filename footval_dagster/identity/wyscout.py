@@ -25,7 +25,7 @@ def _link_format(
     if rows["age"].notna().any() and witnessed.isna().groupby(rows["league"]).mean().max() > 0.5:
         without_ages = per_row(link_players(people, candidates, corrections, SOURCE))
         witnessed = witnessed.fillna(_birth_dates(without_ages["player_id"], candidates))
-    by_age = rows["league"].isin(rows.loc[rows["birth_date"].isna(), "league"])
+    by_age = rows["league"].isin(rows.loc[rows["birth_date"].isna() & rows["age"].notna(), "league"].unique())
     windows = birth_windows(rows.loc[by_age, ["league", "age", "known_on", "downloaded"]], witnessed)
     links = link_players(people.join(windows), candidates, corrections, SOURCE)
     given_ids = rows.drop_duplicates("career").set_index("career")["source_player_id"]
@@ -40,8 +40,10 @@ def _birth_dates(player_ids: pd.Series, candidates: pd.DataFrame) -> pd.Series:
 
 def carried_forward(corrections: pd.DataFrame, earlier: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     """A stock export's id holds the club, so a correction must follow its player to the id that he has this season."""
+    if corrections.empty:
+        return corrections
     ids = corrections["source_player_id"]
-    named = earlier[earlier["source_player_id"].isin(ids[~ids.isin(rows["source_player_id"])])]
+    named = earlier[earlier["source_player_id"].isin(set(ids.dropna()) - set(rows["source_player_id"].tolist()))]
     careers = named.drop_duplicates("source_player_id", keep="last").set_index("source_player_id")["career"]
     id_now = rows.drop_duplicates("career").set_index("career")["source_player_id"]
     ours = corrections["source"].fillna(SOURCE).str.lower() == SOURCE

@@ -44,7 +44,7 @@ class Linker:
         rows = self.rows.assign(club=club_ids)
         unknown = rows[(rows["player_id"] < 0) & ~rows["player_id"].isin(self.everyone["player_id"])]
         for source, people in unknown.groupby("source"):
-            decided = pd.concat(player_decisions(people, self.corrections, str(source)))["source_player_id"]
+            decided = player_decisions(people, self.corrections, str(source)).people
             corrected = people.loc[people["source_player_id"].isin(decided), "player_id"]
             unknown = unknown[~unknown["player_id"].isin(corrected)]
         people = unknown.dropna(subset="club")
@@ -84,7 +84,7 @@ class Linker:
         """A `given` id stands, unless a correction speaks of that player. The rest go to the linker."""
         if people.empty:
             return
-        decided = pd.concat(player_decisions(people, self.corrections, source))["source_player_id"]
+        decided = player_decisions(people, self.corrections, source).people
         sure = given.notna() & ~people["source_player_id"].isin(decided)
         self.rows.loc[people.index[sure], "player_id"] = given[sure].array
         self.rows.loc[people.index[sure], "link_confidence"] = 1.0

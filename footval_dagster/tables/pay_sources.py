@@ -60,7 +60,11 @@ FBREF_SEASONS = Table(
 FBREF_LINKS = Table(
     "fbref_links",
     "The Transfermarkt page that the FBref files give for each FBref page. A page given to two players is left out.",
-    [Column("fbref_id", "str", FBREF_ID.doc), Column("player_id", "int", "Transfermarkt's id.")],
+    [
+        Column("fbref_id", "str", FBREF_ID.doc),
+        Column("player_id", "int", "Transfermarkt's id."),
+        Column("birth_date", "date", "The birth date on that page, where the files have it.", null=True),
+    ],
     key=["fbref_id"],
 )
 

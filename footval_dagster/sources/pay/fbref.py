@@ -57,9 +57,10 @@ def _is_statistics(file: InputFile) -> bool:
 
 def _read_statistics(file: InputFile) -> dict[str, pd.DataFrame]:
     sheet = read_sheet(file, expect=[*_SEASON_COLUMNS, "player_url"], aliases=_LINK_ALIASES)
-    # The other Transfermarkt columns are of the next season or of the download, so only the link is read.
+    # The other Transfermarkt columns are of the next season or of the download, so only these two are read.
     player_ids = sheet.text("player_url").str.extract(r"/spieler/(\d{1,12})", expand=False).astype("Int64")
-    parts = {"links": pd.DataFrame({"fbref_id": _fbref_ids(sheet), "player_id": player_ids}).dropna()}
+    links = pd.DataFrame({"fbref_id": _fbref_ids(sheet), "player_id": player_ids}).dropna()
+    parts = {"links": links.join(sheet.date("player_dob").rename("birth_date"))}
     if sheet.has("Season_End_Year"):
         sheet.require(*_SEASON_COLUMNS)
         rows = sheet.numbers(list(STATISTICS.values())).set_axis(list(STATISTICS), axis=1)
@@ -76,7 +77,7 @@ def _read_statistics(file: InputFile) -> dict[str, pd.DataFrame]:
 def _combine_statistics(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
     tables = {}
     if "links" in parts:
-        links = parts["links"][["fbref_id", "player_id"]].drop_duplicates()
+        links = parts["links"].groupby(["fbref_id", "player_id"], as_index=False)["birth_date"].min()
         tables[FBREF_LINKS] = links[
             ~links.duplicated("fbref_id", keep=False) & ~links.duplicated("player_id", keep=False)
         ]

@@ -1,0 +1,28 @@
+"""The performance-value paper's link: the same birth date, and names with a similarity of at least 0.5."""
+
+from difflib import SequenceMatcher
+
+import pandas as pd
+from rapidfuzz import fuzz
+from rapidfuzz.process import cpdist
+
+THRESHOLD = 0.5
+
+
+def same_birthday_pairs(people: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
+    names = people["full_name"].fillna(people["name"]) if "full_name" in people else people["name"]
+    ours = people[["source_player_id", "birth_date"]].assign(source_name=names).dropna()
+    return ours.merge(candidates[["player_id", "name", "birth_date"]], on="birth_date")
+
+
+def similarities(pairs: pd.DataFrame) -> list[float]:
+    return [SequenceMatcher(None, a, b).ratio() for a, b in zip(pairs["source_name"], pairs["name"], strict=True)]
+
+
+def published_links(people: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
+    """Every pair of source_player_id and player_id that the rule accepts. It is not one to one."""
+    pairs = same_birthday_pairs(people, candidates)
+    # rapidfuzz's ratio is never below difflib's, so this drops only pairs that difflib would drop.
+    pairs = pairs[cpdist(pairs["source_name"].tolist(), pairs["name"].tolist(), scorer=fuzz.ratio) >= 99 * THRESHOLD]
+    alike = pd.Series(similarities(pairs), index=pairs.index, dtype=float) >= THRESHOLD
+    return pairs.loc[alike, ["source_player_id", "player_id"]].drop_duplicates()

@@ -1,0 +1,44 @@
+"""How far the links can be trusted."""
+
+import pandas as pd
+
+from footval_dagster.errors import NotEnoughData
+from footval_dagster.steps.step import Inputs, Result, step
+from footval_dagster.tables.catalogue import ALL_COUNTS
+from footval_dagster.tables.pay_sources import FBREF_LINKS, FBREF_SEASONS
+from footval_dagster.tables.shared import MODEL_SCORES
+from footval_dagster.tables.transfermarkt import TM_PLAYERS
+from footval_dagster.tables.wyscout import WYSCOUT_ROWS, WYSCOUT_SEASONS
+
+WYSCOUT_LINK_SCORES = MODEL_SCORES.part("wyscout_link_scores")
+FBREF_LINK_SCORES = MODEL_SCORES.part("fbref_link_scores")
+
+
+@step("core", writes=[WYSCOUT_LINK_SCORES], needs=[WYSCOUT_ROWS, WYSCOUT_SEASONS, TM_PLAYERS], dated=False)
+def score_wyscout_links(data: Inputs) -> Result:
+    """Hide or spoil the identifying columns of the fullest season's wide exports, and count the links that survive."""
+    from footval_dagster.identity.scoring import score_wyscout
+
+    rows = data.read(WYSCOUT_ROWS, [name for name in WYSCOUT_ROWS.names if name not in ALL_COUNTS])
+    rows = rows.dropna(subset="birth_date")
+    if rows.empty:
+        raise NotEnoughData("no Wyscout export has birth dates to check links against")
+    key = ["season", "league", "source_player_id"]
+    rows = rows[rows["season"] == rows["season"].mode().max()].merge(data.read(WYSCOUT_SEASONS, [*key, "player_id"]))
+    if not (rows["player_id"] > 0).any():
+        raise NotEnoughData("no Wyscout player with a birth date is in the Transfermarkt tables")
+    scores = score_wyscout(rows.drop(columns="player_id"), rows["player_id"], data.read(TM_PLAYERS))
+    return Result({WYSCOUT_LINK_SCORES: pd.DataFrame(scores)})
+
+
+@step("pay", writes=[FBREF_LINK_SCORES], needs=[FBREF_SEASONS, FBREF_LINKS, TM_PLAYERS], dated=False)
+def score_fbref_links(data: Inputs) -> Result:
+    """Link FBref's players by name and birth date alone, and compare with the links that its files give."""
+    from footval_dagster.identity.scoring import score_known_links
+
+    names = data.read(FBREF_SEASONS, ["fbref_id", "name"]).dropna().drop_duplicates("fbref_id", keep="last")
+    known = names.merge(data.read(FBREF_LINKS)).dropna().rename(columns={"fbref_id": "source_player_id"})
+    if known.empty:
+        raise NotEnoughData("the FBref files give no birth dates")
+    scores = score_known_links("fbref", known.drop(columns="player_id"), data.read(TM_PLAYERS), known)
+    return Result({FBREF_LINK_SCORES: pd.DataFrame(scores)})
