@@ -46,8 +46,8 @@ def test_no_group_makes_values_or_fantasy_wait_for_another():
 
 
 def test_a_new_season_appears_by_itself():
-    assert SEASONS.get_last_partition_key(datetime(2031, 6, 30, tzinfo=UTC)) == "2030"
-    assert SEASONS.get_last_partition_key(datetime(2031, 7, 2, tzinfo=UTC)) == "2031"
+    assert SEASONS.get_partition_keys(datetime(2031, 6, 30, tzinfo=UTC))[-1] == "2030"
+    assert SEASONS.get_partition_keys(datetime(2031, 7, 2, tzinfo=UTC))[-1] == "2031"
 
 
 def test_a_backfill_builds_its_range_and_what_that_rests_on(home, tmp_path):
