@@ -34,6 +34,10 @@ class _Copy:
     rows: int = 0
 
 
+def _is_only_a_header(body: bytes) -> bool:
+    return b"\n" not in body.strip() and not body.startswith((b"{", b"["))
+
+
 def _ledger(home: Home, source: str) -> Path:
     return home.user_folder / "downloads" / f"{source}.json"
 
@@ -73,7 +77,7 @@ class Landing:
             self._held[name].version = version
             self.outcome.unchanged.append(name)
             return True
-        if not reply or not reply.body or (optional and name.endswith(".csv") and b"\n" not in reply.body.strip()):
+        if not reply or not reply.body or (optional and _is_only_a_header(reply.body)):
             if earlier:
                 self.outcome.refused.append(f"{name}: the service now has nothing for it")
             return False
