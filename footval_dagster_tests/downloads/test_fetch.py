@@ -8,10 +8,13 @@ from datetime import date
 
 import pytest
 
+from footval_dagster.demo import transfermarkt as demo
 from footval_dagster.downloads.registry import DOWNLOADS, fetch, set_up
 from footval_dagster.errors import FootvalError
 from footval_dagster.pipeline.adding import remove
+from footval_dagster.pipeline.runner import run_steps
 from footval_dagster.store import inbox
+from footval_dagster.store.reader import Store
 
 TODAY = date(2024, 10, 1)
 
@@ -280,3 +283,13 @@ def test_wyscout_says_what_is_missing(wyscout, home, monkeypatch):
     with pytest.raises(FootvalError, match="Set WYSCOUT_USERNAME and WYSCOUT_PASSWORD"):
         fetch(home, "wyscout")
     assert wyscout.asked == []
+
+
+def test_from_nothing_to_forecasts(service, home, world):
+    service.pages = {f"{name}.csv.gz": rows.to_csv(index=False) for name, rows in demo.tables(world).items()}
+    fetch(home, "transfermarkt")
+    run_steps(home, groups=["value"])
+    with Store(home).snapshot() as db:
+        forecast = db.frame("select * from value_forecasts where season = ? and horizon_years = 1", [world.seasons[-1]])
+    active = world.player_seasons.loc[world.player_seasons["season"] == world.seasons[-1], "player_id"]
+    assert active.isin(forecast["player_id"]).all()

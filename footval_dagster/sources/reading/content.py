@@ -48,16 +48,28 @@ def refuse_unpacked_size(file: InputFile, size: int) -> None:
         raise BadInput(file.name, f"unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes")
 
 
+def refuse_rows(file: InputFile, rows: int) -> None:
+    if rows > limits.MAX_ROWS:
+        raise BadInput(file.name, f"has more rows than the limit of {limits.MAX_ROWS:,}")
+
+
 def read_bytes(file: InputFile) -> bytes:
     with open_bytes(file) as stream:
-        if (
-            isinstance(stream, gzip.GzipFile)
-            and file.path.stat().st_size * _BEST_GZIP_RATIO > limits.MAX_UNPACKED_BYTES
-        ):
-            # Seeking measures the content without holding it in memory.
-            refuse_unpacked_size(file, stream.seek(limits.MAX_UNPACKED_BYTES + 1))
+        most = file.path.stat().st_size * (_BEST_GZIP_RATIO if isinstance(stream, gzip.GzipFile) else 1)
+        # A small file can't fill memory, so it is read only once.
+        if most > min(limits.MAX_UNPACKED_BYTES // 8, limits.MAX_ROWS * 16):
+            _measure(file, stream)
             stream.seek(0)
         return stream.read()
+
+
+def _measure(file: InputFile, stream: BufferedIOBase) -> None:
+    """Stop at the first limit passed, without holding the content in memory."""
+    is_csv, size, lines = format_of(file) == "text", 0, 0
+    while chunk := stream.read(2**20):
+        size, lines = size + len(chunk), lines + (chunk.count(b"\n") or chunk.count(b"\r"))
+        refuse_unpacked_size(file, size)
+        refuse_rows(file, lines - 1 if is_csv else 0)
 
 
 def head(file: InputFile) -> bytes:

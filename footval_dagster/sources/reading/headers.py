@@ -96,7 +96,8 @@ def _candidates(file: InputFile) -> list[tuple[Header, frozenset[str]]]:
 
 
 def _is_wordy(cells: Sequence[str]) -> bool:
-    return 2 * sum(cell[:1].isdigit() for cell in cells) <= len(cells)
+    sample = cells[:: len(cells) // 16 + 1]
+    return 2 * sum(cell[:1].isdigit() for cell in sample) <= len(sample)
 
 
 def _top_rows(file: InputFile) -> list[Header]:
@@ -129,11 +130,6 @@ def _regularity(rows: list[list[str]]) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def refuse_rows(file: InputFile, rows: int) -> None:
-    if rows > limits.MAX_ROWS:
-        raise BadInput(file.name, f"has more rows than the limit of {limits.MAX_ROWS:,}")
-
-
 def json_records(file: InputFile) -> list[dict[str, Any]]:
     """The rows of a JSON list of objects; none for any other JSON."""
     parsed = content.read_json(file)
@@ -146,7 +142,7 @@ def open_parquet(file: InputFile) -> pq.ParquetFile:
     except (pa.ArrowException, OSError) as error:
         raise BadInput(file.name, "is a cut-off or damaged Parquet file") from error
     metadata = parquet.metadata
-    refuse_rows(file, metadata.num_rows)
+    content.refuse_rows(file, metadata.num_rows)
     sizes = (metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
     content.refuse_unpacked_size(file, sum(sizes))
     return parquet

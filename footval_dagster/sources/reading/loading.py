@@ -78,7 +78,7 @@ def _columns(file: InputFile, header: Header, long_rows: bool) -> list[Any]:
             rows = [[record.get(key) for key in header.cells] for record in headers.json_records(file)]
         case _:
             return _csv_columns(file, header, long_rows)
-    headers.refuse_rows(file, len(rows))
+    content.refuse_rows(file, len(rows))
     return _transposed([[_as_text(cell) for cell in cells] for cells in rows], len(header.cells))
 
 
@@ -117,16 +117,16 @@ def _parquet_columns(file: InputFile) -> list[Any]:
 def _csv_columns(file: InputFile, header: Header, long_rows: bool) -> list[Any]:
     data = content.read_bytes(file)
     if len(data) > limits.MAX_ROWS:
-        headers.refuse_rows(file, max(data.count(b"\n"), data.count(b"\r")) - header.row - 1)
+        content.refuse_rows(file, max(data.count(b"\n"), data.count(b"\r")) - header.row - 1)
     if header.row == 0 and (columns := _rectangle(data, header)):
         return columns
     return _transposed(_uneven_rows(file, content.as_text(file, data), header, long_rows), len(header.cells))
 
 
 def _rectangle(data: bytes, header: Header) -> list[Any] | None:
-    """Arrow is many times faster than the csv module, but reads only tidy UTF-8 with rows of one length."""
+    """Arrow is far faster than the csv module, but needs UTF-8, rows of one length and no space before a quote."""
     quote_left_open = data.count(b'"', data.rfind(b"\n") + 1) % 2
-    if quote_left_open or b"\0" in data or f'{header.separator} "'.encode() in data:
+    if quote_left_open or b"\0" in data:
         return None
     names = [str(position) for position in range(len(header.cells))]
     try:
@@ -142,7 +142,8 @@ def _rectangle(data: bytes, header: Header) -> list[Any] | None:
         return None
     # A quote left open in the last column swallows the rest of the file, up to its final line end.
     swallowed = (table.column(names[-1])[-1].as_py() or "").endswith("\n")
-    return None if swallowed else table.slice(1).columns
+    spaced = table.num_columns > 1 and (table.column(1)[0].as_py() or "").startswith(" ")
+    return None if swallowed or spaced else table.slice(1).columns
 
 
 def _uneven_rows(file: InputFile, text: str, header: Header, long_rows: bool) -> list[list[str]]:

@@ -23,7 +23,7 @@ from footval_dagster.sources.source import InputFile
 _YES = ("true", "t", "yes", "y", "1", "1.0", "x", "si", "sim", "ja", "oui", "wahr", "verdadero", "verdadeiro")
 _NO = ("false", "f", "no", "n", "0", "0.0", "nao", "nein", "non", "falsch", "falso")
 _BOOLEANS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
-_SAMPLED_ROWS = 200
+_SAMPLED_CELLS = 4000
 _LARGEST_EXACT = 2**53
 
 
@@ -151,7 +151,8 @@ class Sheet:
 
     @cached_property
     def _sample(self) -> pa.Array:
-        chunks = [chunk for column in self.cells.slice(0, _SAMPLED_ROWS).columns for chunk in column.chunks]
+        top = self.cells.slice(0, _SAMPLED_CELLS // len(self.columns) + 1)
+        chunks = [chunk for column in top.columns for chunk in column.chunks]
         return pa.chunked_array(chunks, pa.string()).combine_chunks().drop_null()
 
     @cached_property

@@ -42,7 +42,7 @@ def _revised(moves: pd.DataFrame, listed: pd.DataFrame) -> pd.Index:
 
 def _loan_returns(moves: pd.DataFrame) -> list[int]:
     """The files call both ways a loan. A return goes back to a club that has lent the player and not had him back."""
-    returns, lent = [], set()
+    returns, lent = [], set[tuple[int, int, int]]()
     loans = moves.loc[moves["kind"] == "loan", ["player_id", "from_club_id", "to_club_id"]]
     for row, player, origin, destination in loans.itertuples():
         if (player, destination, origin) in lent:
