@@ -66,10 +66,15 @@ def read_bytes(file: InputFile) -> bytes:
 def _measure(file: InputFile, stream: BufferedIOBase) -> None:
     """Stop at the first limit passed, without holding the content in memory."""
     is_csv, size, lines = format_of(file) == "text", 0, 0
-    while chunk := stream.read(2**20):
-        size, lines = size + len(chunk), lines + (chunk.count(b"\n") or chunk.count(b"\r"))
+    while chunk := stream.read(limits.MAX_LINE_BYTES):
+        size += len(chunk)
         refuse_unpacked_size(file, size)
-        refuse_rows(file, lines - 1 if is_csv else 0)
+        if is_csv:
+            ends = chunk.count(b"\n") or chunk.count(b"\r")
+            if not ends and len(chunk) == limits.MAX_LINE_BYTES:
+                raise BadInput(file.name, f"has a line longer than the limit of {limits.MAX_LINE_BYTES:,} bytes")
+            lines += ends
+            refuse_rows(file, lines - 1)
 
 
 def head(file: InputFile) -> bytes:

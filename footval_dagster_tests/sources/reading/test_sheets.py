@@ -192,3 +192,8 @@ def test_brackets_inside_strings_are_not_nesting(saved):
     assert read_json(saved(json.dumps(content))) == content
     with pytest.raises(BadInput, match="nested deeper"):
         read_json(saved("[" * 100_000))
+
+
+def test_an_endless_line_is_refused_before_it_is_unpacked(saved):
+    with pytest.raises(BadInput, match="line longer than the limit"):
+        records(saved(gzip.compress(CLEAN.encode()) + gzip.compress(b"1" * 2**24) * 100))
