@@ -1,25 +1,19 @@
 """The best transfers, line-ups and chips over several gameweeks, and the next-best."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
 
 import pandas as pd
 
 from footval_dagster.errors import FootvalError
-from footval_dagster.fantasy.preferences import PlannerSettings
+from footval_dagster.fantasy.preferences import PlannerSettings, Wishes
 from footval_dagster.fantasy.programme import Programme, Solution
-from footval_dagster.fantasy.rules import Rules, without_chip
+from footval_dagster.fantasy.refusals import check_squad, check_wishes, chip_fault
+from footval_dagster.fantasy.rules import SQUAD_CHIPS, Rules
 from footval_dagster.fantasy.team import Market, Move, Team, make_move
-from footval_dagster.tables.fantasy import FPL_POSITIONS
 
-
-@dataclass(frozen=True)
-class Wishes:
-    locked: Collection[int] = ()
-    """In the squad every week."""
-    banned: Collection[int] = ()
-    chips: Mapping[int, str] = field(default_factory=dict)
-    """Chips to play, by gameweek."""
+CANDIDATES_PER_PLACE = 8
 
 
 @dataclass(frozen=True)
@@ -31,87 +25,82 @@ class Plan:
     candidates: int
 
 
+class _Search:
+    """The plans with one schedule of wildcards and free hits."""
+
+    def __init__(
+        self, market: Market, team: Team, rules: Rules, settings: PlannerSettings, wishes: Wishes, chips: dict[int, str]
+    ) -> None:
+        self._programme_for = lambda players: Programme(market.among(players), team, rules, settings, wishes, chips)
+        self._rounds = settings.shortlist
+        self.programme = self._programme_for(_candidates(market, team, rules, settings, wishes))
+        self.bound = self.programme.relax()
+        self.solution: Solution | None = None
+
+    def solve(self, taken: list[list[int]]) -> None:
+        """Find the best plan that opens with none of the squads in `taken`."""
+        wide = self.programme
+        shortlists = [self._programme_for(wide.favourites(self._rounds))] if self._rounds else []
+        self._rounds = 0
+        for self.programme in [*shortlists, wide]:
+            for squad in taken:
+                self.programme.forbid_opening(squad)
+            if solution := self.programme.solve():
+                break
+        self.solution, self.bound = solution, solution.bound if solution else None
+
+
 def best_plans(
     market: Market, team: Team, rules: Rules, settings: PlannerSettings, wishes: Wishes, count: int = 1
 ) -> list[Plan]:
     """Up to `count` plans, best first, each with a different squad for the coming gameweek."""
     if team.paid:
         check_squad(team.paid, market, rules)
-    _check_wishes(market, team, rules, wishes)
-    pool = market.among(_candidates(market, team, rules, settings, wishes))
-    programme = Programme(pool, team, rules, settings, wishes.locked, wishes.banned, wishes.chips)
+    check_wishes(market, team, rules, wishes)
+    schedules = _chip_schedules(market, team, rules, settings, wishes)
+    searches = [_Search(market, team, rules, settings, wishes, chips) for chips in schedules]
+    worth = searches[0].programme.worth
     plans: list[Plan] = []
-    while len(plans) < count:
+    taken: list[list[int]] = []
+    # Best first: a schedule is solved only while its bound could still beat the best plan in hand.
+    while len(plans) < count and (searches := [search for search in searches if search.bound is not None]):
+        best = max(searches, key=lambda search: search.solution.score if search.solution else search.bound or 0)
+        if best.solution and best.solution.squads[0] not in taken:
+            gap = max(search.bound or 0 for search in searches) - best.solution.score
+            moves = _moves(best.solution, team, market, rules)
+            plans.append(Plan(moves, best.solution.score, max(gap, 0.0), len(best.programme.elements)))
+            taken.append(best.solution.squads[0])
+            continue
         try:
-            solution = programme.solve()
+            best.solve(taken)
         except TimeoutError:
             if plans:
                 break
-            raise FootvalError(
-                f"No plan was found in {settings.seconds:g} s. Plan fewer weeks, or raise `seconds` in [fpl_planner]."
-            ) from None
-        if solution is None:
-            break
-        plans.append(Plan(_moves(solution, team, market, rules), solution.score, solution.gap, len(pool.players)))
-        programme.forbid_opening(solution)
+            hint = "Plan fewer weeks, or raise `seconds` under [fpl_planner] in settings.toml."
+            raise FootvalError(f"No plan was found in {settings.seconds:g} s. {hint}") from None
     if not plans:
         raise FootvalError(
             f"The budget rule can't be met: no legal squad{' with the locked players' if wishes.locked else ''} "
-            f"costs £{programme.worth / 10:.1f}m or less, with at most {rules.per_club} from a club."
+            f"costs £{worth / 10:.1f}m or less, with at most {rules.per_club} from a club."
         )
     return sorted(plans, key=lambda plan: -plan.score)
 
 
-def check_squad(squad: Collection[int], market: Market, rules: Rules) -> None:
-    """The club limit is not checked: a real transfer can break it, and the plan then mends it."""
-    counts = market.players.loc[list(squad), "position"].value_counts()
-    held = tuple(int(counts.get(position, 0)) for position in range(len(FPL_POSITIONS)))
-    if held != rules.squad:
-        needed, given = (
-            ", ".join(f"{count} {name}" for count, name in zip(shape, FPL_POSITIONS, strict=True))
-            for shape in (rules.squad, held)
-        )
-        raise FootvalError(f"A squad has {sum(rules.squad)} players: {needed}. This one has {sum(held)}: {given}.")
-
-
-def _check_wishes(market: Market, team: Team, rules: Rules, wishes: Wishes) -> None:
-    locked = market.players.loc[sorted(set(wishes.locked))]
-    if both := locked.loc[locked.index.isin(wishes.banned), "name"].tolist():
-        raise FootvalError(f"{', '.join(both)} can't be both locked and banned.")
-    for _, players in locked.groupby("team"):
-        if len(players) > rules.per_club:
-            raise FootvalError(
-                f"The club rule allows {rules.per_club} players from {players['club'].iloc[0]}, "
-                f"but {len(players)} are locked: {', '.join(players['name'])}."
-            )
-    allowed = market.players.drop(index=list(wishes.banned))
-    for position, (name, places) in enumerate(zip(FPL_POSITIONS, rules.squad, strict=True)):
-        if (count := (locked["position"] == position).sum()) > places:
-            raise FootvalError(f"The squad rule allows {places} {name}, but {count} are locked.")
-        if (count := (allowed["position"] == position).sum()) < places:
-            raise FootvalError(f"The squad rule needs {places} {name}, but only {count} can be picked.")
-    if allowed["team"].value_counts().clip(upper=rules.per_club).sum() < sum(rules.squad):
-        raise FootvalError(f"The club rule allows {rules.per_club} from a club, which leaves too few to fill a squad.")
-    _check_chips(market, team, wishes.chips)
-
-
-def _check_chips(market: Market, team: Team, wanted: Mapping[int, str]) -> None:
-    chips = team.chips
-    for gameweek, name in sorted(wanted.items()):
-        if gameweek not in market.gameweeks:
-            raise FootvalError(f"The plan covers gameweeks {market.gameweeks}, so it can't play a chip in {gameweek}.")
-        if (left := without_chip(chips, name, gameweek)) == chips:
-            raise FootvalError(f"The chip rule is broken: the team has no {name} to play in gameweek {gameweek}.")
-        if name == "free_hit" == {market.gameweeks[0] - 1: team.last_chip, **wanted}.get(gameweek - 1):
-            raise FootvalError("The chip rule is broken: a free hit can't follow a free hit.")
-        if name == "free_hit" and not team.paid and gameweek == market.gameweeks[0]:
-            raise FootvalError("The chip rule is broken: a free hit needs a squad to go back to.")
-        chips = left
+def _chip_schedules(
+    market: Market, team: Team, rules: Rules, settings: PlannerSettings, wishes: Wishes
+) -> Iterator[dict[int, str]]:
+    """The chips asked for, with each way of adding wildcards and free hits."""
+    weeks = market.gameweeks[0 if team.paid else 1 : settings.chip_weeks]
+    weeks = [gameweek for gameweek in weeks if gameweek not in wishes.chips and not rules.is_unlimited(gameweek)]
+    for choice in product((None, *SQUAD_CHIPS), repeat=len(weeks)):
+        chips = {gameweek: chip for gameweek, chip in zip(weeks, choice, strict=True) if chip} | dict(wishes.chips)
+        if not chip_fault(chips, market, team):
+            yield chips
 
 
 def _candidates(market: Market, team: Team, rules: Rules, settings: PlannerSettings, wishes: Wishes) -> set[int]:
     """The players worth a place in the programme: those whom fewest others beat on both price and points."""
-    if not settings.candidates:
+    if not settings.shortlist:
         return set(market.players.index)
     allowed = market.players.drop(index=list(wishes.banned))
     weighted = market.points.mul([settings.weight(week) for week in range(len(market.gameweeks))])
@@ -123,7 +112,7 @@ def _candidates(market: Market, team: Team, rules: Rules, settings: PlannerSetti
         ranked = players.assign(beaten_by=beaten_by, total=views[0]).sort_values(
             ["beaten_by", "total"], ascending=[True, False], kind="stable"
         )
-        chosen.update(ranked.index[: settings.candidates * places])
+        chosen.update(ranked.index[: CANDIDATES_PER_PLACE * places])
         # The cheapest, from different clubs, so that a tight budget is not refused for want of candidates.
         cheapest = ranked.sort_values("price", kind="stable").drop_duplicates("team")
         chosen.update(cheapest.index[: places + 1])

@@ -1,5 +1,7 @@
-"""What the planner weighs beside the points of the weeks in view."""
+"""What a manager asks of the planner, and what it weighs beside the points of the weeks in view."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from pydantic import Field
@@ -12,6 +14,15 @@ from footval_dagster.settings import Section
 CHIP_POINTS: dict[ChipName, float] = {"wildcard": 20, "free_hit": 18, "bench_boost": 15, "triple_captain": 10}
 # A chip's worth if kept falls to nothing over its last weeks, as the chances to use it run out.
 FADING_WEEKS = 8
+
+
+@dataclass(frozen=True)
+class Wishes:
+    locked: Collection[int] = ()
+    """In the squad every week."""
+    banned: Collection[int] = ()
+    chips: Mapping[int, str] = field(default_factory=dict)
+    """Chips to play, by gameweek."""
 
 
 class PlannerSettings(Section):
@@ -28,13 +39,16 @@ class PlannerSettings(Section):
         default=CHIP_POINTS, description="What a chip is worth if kept, and so must gain to be played."
     )
     chip_weeks: int = Field(
-        default=1, ge=0, le=MAX_FPL_WEEKS, description="In how many of the plan's weeks it may play a chip unasked."
+        default=1,
+        ge=0,
+        le=MAX_FPL_WEEKS,
+        description="How soon a wildcard or free hit may be played unasked; 0 plays no chip.",
     )
-    candidates: int = Field(
-        default=8, ge=0, description="Candidates for each place in the squad; 0 considers every player in the game."
+    shortlist: int = Field(
+        default=2, ge=0, le=10, description="How deep the shortlist of players goes; 0 considers everyone, slowly."
     )
     gap: float = Field(default=0.01, ge=0, description="Stop once no plan can be better by more points than this.")
-    seconds: float = Field(default=30, gt=0, description="Stop looking for each option after this long.")
+    seconds: float = Field(default=60, gt=0, description="Stop looking for each option after this long.")
 
     def weight(self, week: int) -> float:
         return self.decay**week

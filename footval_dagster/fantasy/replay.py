@@ -9,8 +9,8 @@ import pandas as pd
 
 from footval_dagster.fantasy.game import Game, last_five
 from footval_dagster.fantasy.market import market_at
-from footval_dagster.fantasy.planner import Wishes, best_plans
-from footval_dagster.fantasy.preferences import PlannerSettings
+from footval_dagster.fantasy.planner import best_plans
+from footval_dagster.fantasy.preferences import PlannerSettings, Wishes
 from footval_dagster.fantasy.published.transfer import best_single_transfer
 from footval_dagster.fantasy.rules import Rules
 from footval_dagster.fantasy.team import Market, Team, best_lineup, make_move, points_scored

@@ -112,7 +112,7 @@ class FplSettings(Section):
 
     rules: dict[int, dict[str, Any]] = Field(
         default={},
-        description="Rule changes by season, such as `[fpl.rules.2026]` with `hit = 3`. They carry on to later seasons.",
+        description="Rule changes by season, such as `[fpl.rules.2026]` with `hit = 3`. They carry on.",
     )
     use_market: bool = Field(
         default=True,

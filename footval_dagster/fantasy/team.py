@@ -64,7 +64,8 @@ class Move:
 
     gameweek: int
     chip: str | None
-    sold: list[int]
+    sold: dict[int, int]
+    """With what each fetched."""
     bought: list[int]
     lineup: Lineup
     free_transfers: int
@@ -85,11 +86,12 @@ def make_move(
         for these, those in ((team.paid, squad), (squad, team.paid))
     )
     selling = team.selling_prices(prices, rules)
-    bank = team.bank + sum(selling[element] for element in sold) - int(prices[bought].sum())
+    fetched = {element: selling[element] for element in sold}
+    bank = team.bank + sum(fetched.values()) - int(prices[bought].sum())
     hits = rules.hits(gameweek, team.free_transfers, len(sold), chip)
     lineup = best_lineup(squad, gameweek, market, rules)
     points = lineup.total(market.points[gameweek], chip) - rules.hit * hits
-    move = Move(gameweek, chip, sold, bought, lineup, team.free_transfers, hits, bank, points)
+    move = Move(gameweek, chip, fetched, bought, lineup, team.free_transfers, hits, bank, points)
 
     free = rules.free_transfers_after(gameweek, team.free_transfers if team.paid else 0, len(sold), chip)
     chips = without_chip(team.chips, chip, gameweek)
