@@ -15,15 +15,16 @@ MIN_DESCRIBED = 0.3
 PERFORMANCE = ["minutes", "goals_added", "goals_added_per_90", "above_style", "attack", "passing", "goals"]
 HISTORY = ["minutes_1", "minutes_2", "above_style_1", "above_style_2", "attack_1", "attack_2"]
 HISTORY += ["best_above_style", "mean_goals_added"]
-CAREER = ["age", "share", "new_at_club", "new_in_league", "seasons_in_league", "age_on_arrival"]
+CAREER = ["age", "foreign", "share", "new_at_club", "new_in_league", "seasons_in_league", "age_on_arrival"]
 VALUES = ["log_value", "log_value_1", "log_value_2", "log_value_3", "log_value_mean", "log_peak", "log_peak_1"]
 VALUES += ["log_value_on_arrival"]
-TEAM = ["squad_value", "squad_value_1", "squad_peak", "squad_above_style", "team_elo"]
+TEAM = ["squad_value", "squad_value_1", "squad_peak", "squad_above_style"]
 FEATURES = [*PERFORMANCE, *HISTORY, *CAREER, *VALUES, *TEAM]
 _CROSSED = ["age", "minutes", "log_value_mean", "log_peak", "log_value_1", "squad_peak", "squad_above_style"]
+_CROSSED += ["foreign", "mean_goals_added"]
 _SEASON_DECAY = 0.85
-# Pay in MLS levels off at the top, where the trend in fame runs on: no estimate passes this quantile of its wages.
-_MLS_CEILING = 0.995
+# Wages in MLS level off at the top, where the trend in fame runs on: no estimate passes this quantile of recent ones.
+_MLS_CEILING, _MLS_RECENT_SEASONS = 0.998, 3
 
 
 def fair_log_wages(rows: pd.DataFrame, season: int) -> pd.Series:
@@ -47,9 +48,17 @@ def fair_log_wages(rows: pd.DataFrame, season: int) -> pd.Series:
         covered = leagues.index[(leagues["nunique"] >= MIN_OTHER_CLUBS) & (leagues["size"] >= MIN_OTHER_WAGES)]
         in_market = rows["league"].isin(covered).to_numpy()
         test = current & held_out & in_market
-        if test.any():
-            ceiling = np.quantile(target[train & in_market], _MLS_CEILING if MLS in covered else 1)
-            fair[test] = np.minimum(design.estimate(target, train & in_market, test, weight), ceiling)
+        if not test.any():
+            continue
+        train &= in_market
+        estimate = np.minimum(design.estimate(target, train, test, weight), target[train].max())
+        if MLS in covered:
+            # Salary rules split MLS into a capped many and a few stars, which one trend in log wages serves badly.
+            seasons = rows["season"].to_numpy()
+            recent = train & (seasons > seasons[train].max() - _MLS_RECENT_SEASONS)
+            estimate = (estimate + design.estimate_mean(target, train, test, weight)) / 2
+            estimate = np.minimum(estimate, np.quantile(target[recent], _MLS_CEILING))
+        fair[test] = estimate
     return fair[current]
 
 

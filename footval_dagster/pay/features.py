@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.tables.pay_sources import MLS
+from footval_dagster.tables.spelling import country_key
 
 SQUAD = ["league", "club"]
 _SQUAD_SIZE = 16
@@ -21,6 +22,10 @@ def describe_season(
     rows = rows.merge(output.loc[output["season"] == season, columns], how="left")
     rows["goals_added_per_90"] = 90 * rows["goals_added"] / (rows["minutes"] + 270)
     rows["line"] = rows["line"].mask(rows["style"] == "Goalkeeper", "GK")
+
+    countries = rows["country"].dropna().map(country_key)
+    home = countries.groupby(rows["league"]).transform(lambda league: league.mode().iloc[0])
+    rows["foreign"] = (countries != home).astype(float)
 
     for back in (1, 2):
         earlier = output[output["season"] == season - back].groupby("player_id")[_OUTPUT].sum(min_count=1)
@@ -49,13 +54,6 @@ def describe_season(
         rows[name] = best.groupby([rows[key] for key in SQUAD]).transform("mean")
     rows["squad_above_style"] = squads["above_style"].transform("sum", min_count=1)
     return rows
-
-
-def team_elo(rows: pd.DataFrame, ratings: pd.DataFrame, statistics: pd.DataFrame) -> pd.Series:
-    """The club's last rating of the season: ours from results where there are any, else the one in DAVIES's file."""
-    if len(ratings):
-        return rows["club_id"].map(ratings.sort_values("date").groupby("club_id")["elo"].last()).astype(float)
-    return rows[SQUAD].join(statistics.groupby(SQUAD)["team_elo"].median(), on=SQUAD)["team_elo"]
 
 
 def contract_days(rows: pd.DataFrame, profiles: pd.DataFrame, as_of: pd.Timestamp) -> pd.Series:

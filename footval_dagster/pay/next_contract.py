@@ -1,14 +1,17 @@
 """The wage to expect in a player's next contract, learnt from MLS's dated salary releases."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from footval_dagster.errors import NotEnoughData
+from footval_dagster.evaluation.boosting import fit_trees
 from footval_dagster.evaluation.ranges import range_offsets
 from footval_dagster.evaluation.splits import player_folds
 from footval_dagster.pay.estimates import wage_band
 from footval_dagster.pay.fair_wage import CAREER, HISTORY, PERFORMANCE
-from footval_dagster.pay.regression import Design, usable
+from footval_dagster.pay.regression import usable
 
 DATED_SOURCES = ("asa", "mlspa")
 # Contracts step up by some 5-10% a year. The releases don't mark new ones, so a move outside this band stands for one.
@@ -20,7 +23,7 @@ _SEASON_DECAY = 0.85
 # Market value is left out: the public tables value mostly those MLS players who later went to Europe.
 _FEATURES = ["log_wage", "over_median", "over_lowest", "bonus", "last_raise", "squad_above_style"]
 _FEATURES += [*PERFORMANCE, *HISTORY, *CAREER]
-_CROSSED = ["over_median", "age", "minutes", "above_style"]
+_TREES: dict[str, Any] = {"trees": 100, "objective": "l1", "learning_rate": 0.08, "num_leaves": 8}
 
 
 def contracts(features: pd.DataFrame) -> pd.DataFrame:
@@ -51,14 +54,18 @@ def next_wages(features: pd.DataFrame, season: int) -> pd.DataFrame:
         raise NotEnoughData(f"next contracts need dated salaries for this season and {MIN_CONTRACTS} earlier renewals")
     rows = rows[signed | current]
     signed, current = rows["new_contract"].to_numpy(), (rows["season"] == season).to_numpy()
-    design = Design.of(rows, usable(_FEATURES, rows[current]), _CROSSED, ["line"])
+    inputs = rows[usable(_FEATURES, rows[current])].assign(keeper=rows["line"] == "GK")
     raises = np.log(rows["wage_after"] / rows["wage"]).to_numpy()
     weight = (_SEASON_DECAY ** (season - rows["season"])).to_numpy()
 
+    def median_raise(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        # New contracts are raises or cuts with little between, so their mean is a wage that few get.
+        return fit_trees(inputs[train], raises[train], weight=weight[train], **_TREES).predict(inputs[test])
+
     expected = np.zeros(len(rows))
     for train, test in player_folds(rows["player_id"], _FOLDS):
-        expected[test & signed] = design.estimate(raises, train & signed, test & signed, weight)
-    expected[current] = design.estimate(raises, signed, current, weight)
+        expected[test & signed] = median_raise(train & signed, test & signed)
+    expected[current] = median_raise(signed, current)
 
     bands = pd.DataFrame({"wage": wage_band(rows["over_median"]), "played": rows["minutes"] > 900})
     low, high = range_offsets((raises - expected)[signed], bands[signed], bands[current])

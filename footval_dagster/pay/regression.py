@@ -61,6 +61,13 @@ class Design:
         model = fit_trees(features, known - fitted, trees=trees, weight=weight, max_bin=31, **_TREES)
         return estimate + model.predict(self.plain[test].assign(ridge=estimate))
 
+    def estimate_mean(self, logs: np.ndarray, train: np.ndarray, test: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        """As `estimate`, but by Poisson trees on the amounts themselves, which heed the few very large ones."""
+        level = logs[train].mean()
+        settings = {"objective": "poisson", "learning_rate": 0.15, "min_data_in_leaf": 10}
+        model = fit_trees(self.plain[train], np.exp(logs[train] - level), trees=80, weight=weight[train], **settings)
+        return level + np.log(model.predict(self.plain[test]))
+
 
 def usable(names: Sequence[str], rows: pd.DataFrame) -> list[str]:
     """The features that the rows to estimate have at all. A source that stops must not read as not playing."""

@@ -19,6 +19,13 @@ def with_authors(features: pd.DataFrame, statistics: pd.DataFrame) -> pd.DataFra
     return features.join(theirs, on=key)
 
 
+def with_elo(features: pd.DataFrame, ratings: pd.DataFrame, statistics: pd.DataFrame) -> pd.DataFrame:
+    """Adds the club's last Elo rating of the season: ours where matches are loaded, else the one in DAVIES's file."""
+    key = ["season", "club_id"] if len(ratings) else ["season", "league", "club"]
+    known = ratings.sort_values("date").rename(columns={"elo": "team_elo"}) if len(ratings) else statistics
+    return features.merge(known.groupby(key, as_index=False)["team_elo"].last(), how="left")
+
+
 def replicate(features: pd.DataFrame, very_high: float) -> tuple[pd.DataFrame, Rows]:
     """Rows of `published_wages` and of `model_scores`."""
     rows = published.with_positions(in_markets(features[published.regulars(features)])).reset_index(drop=True)

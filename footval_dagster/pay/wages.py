@@ -26,6 +26,7 @@ def choose_wages(rows: pd.DataFrame, eur_rates: Mapping[str, float]) -> pd.DataF
     wages = paid.drop_duplicates(_AT_CLUB)
     return wages.assign(
         line=wages["line"].fillna(wages["known_line"]),
+        country=wages["known_country"],
         age=_age(wages, rows),
         eur_rate=_eur_rate(wages, rows, eur_rates),
         share=_share(wages, rows),

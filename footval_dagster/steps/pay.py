@@ -6,6 +6,7 @@ from footval_dagster.errors import NotEnoughData
 from footval_dagster.evaluation.plots import Plot
 from footval_dagster.pay.settings import PaySettings
 from footval_dagster.steps.step import Inputs, Result, step
+from footval_dagster.tables.matches import CLUB_ELO
 from footval_dagster.tables.pay import (
     CLUB_SPENDING,
     FAIR_WAGES,
@@ -54,15 +55,17 @@ def estimate_next_wages(data: Inputs) -> Result:
     "pay",
     writes=[PUBLISHED_WAGES, DEPO_SCORES],
     needs=[PAY_FEATURES],
-    uses=[PAY_STATISTICS],
+    uses=[PAY_STATISTICS, CLUB_ELO],
     dated=False,
     settings=[PaySettings],
 )
 def replicate_depo(data: Inputs) -> Result:
     """The article's expected pay and expected market value, in sample as it reports them and out of sample."""
-    from footval_dagster.pay.replication import replicate, with_authors
+    from footval_dagster.pay.replication import replicate, with_authors, with_elo
 
-    features = with_authors(data.read(PAY_FEATURES), data.read(PAY_STATISTICS))
+    statistics = data.read(PAY_STATISTICS)
+    features = with_authors(data.read(PAY_FEATURES), statistics)
+    features = with_elo(features, data.read(CLUB_ELO, ["season", "club_id", "date", "elo"]), statistics)
     estimates, scores = replicate(features, data.settings(PaySettings).very_high_probability)
     return Result({PUBLISHED_WAGES: estimates, DEPO_SCORES: pd.DataFrame(scores)})
 

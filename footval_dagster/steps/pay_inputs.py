@@ -6,7 +6,6 @@ from footval_dagster.pay.settings import PaySettings
 from footval_dagster.steps.step import Inputs, Result, step
 from footval_dagster.tables import pay_sources as sources
 from footval_dagster.tables.identity import CORRECTIONS, LINK_REVIEW
-from footval_dagster.tables.matches import CLUB_ELO
 from footval_dagster.tables.pay import GOALS_ADDED, PAY_FEATURES, PAY_STATISTICS, WAGES
 from footval_dagster.tables.shared import PLAYER_SEASONS, PLAYERS
 from footval_dagster.tables.transfermarkt import TM_CLUBS, TM_PLAYERS, TM_PROFILES, TM_SIGHTINGS, TM_VALUATIONS
@@ -68,7 +67,7 @@ def measure_goals_added(data: Inputs) -> Result:
 @step(
     "pay",
     writes=[PAY_FEATURES],
-    uses=[GOALS_ADDED, PAY_STATISTICS, TM_VALUATIONS, TM_PROFILES],
+    uses=[GOALS_ADDED, TM_VALUATIONS, TM_PROFILES],
     seasons=[WAGES],
 )
 def describe_paid_seasons(data: Inputs) -> Result:
@@ -78,8 +77,5 @@ def describe_paid_seasons(data: Inputs) -> Result:
     output = data.read(GOALS_ADDED, since=data.season - 5)
     valuations = data.read(TM_VALUATIONS, ["player_id", "date", "market_value_eur"])
     rows = features.describe_season(data.season, data.as_of, data.read(WAGES), output, valuations)
-    ratings = CLUB_ELO.empty()
-    statistics = data.read(PAY_STATISTICS, ["league", "club", "team_elo"], since=data.season)
-    rows["team_elo"] = features.team_elo(rows, ratings, statistics)
     rows["contract_days"] = features.contract_days(rows, data.read(TM_PROFILES), data.as_of)
     return Result({PAY_FEATURES: rows})

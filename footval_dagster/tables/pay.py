@@ -49,7 +49,6 @@ _AUTHORS = [
     _amount("authors_wage", "The DePo authors' own expected pay: USD in MLS, else EUR."),
     _amount("authors_value_eur", "The DePo authors' own expected market value."),
 ]
-_ELO = _figure("team_elo", "The club's Elo rating at the end of the season.")
 
 PAY_STATISTICS = Table(
     "pay_statistics",
@@ -66,7 +65,7 @@ PAY_STATISTICS = Table(
         _figure("above_average", "The provider's relative figure, in goals."),
         *_PARTS,
         _PROVIDER_STYLE,
-        _ELO,
+        _figure("team_elo", "The club's Elo rating in DAVIES's file."),
         *_AUTHORS,
         *BOX_SCORE_COLUMNS,
     ],
@@ -84,6 +83,7 @@ WAGES = Table(
         CLUB_ID,
         LINE,
         Column("age", "float", "Age early in the season.", null=True),
+        Column("country", "str", "His first nationality.", null=True),
         WAGE,
         _amount("base_salary", "MLS: pay without bonuses."),
         CURRENCY,
@@ -134,6 +134,7 @@ PAY_FEATURES = Table(
             for name in ("minutes", "above_style", "attack")
             for back in (1, 2)
         ),
+        _figure("foreign", "1 if his nationality is not the league's most common."),
         _figure("new_at_club", "1 if the club's list of last season lacks him."),
         _figure("new_in_league", "1 if the league's list of last season lacks him."),
         _figure("best_above_style", "His best `above_style` in this league in the last six seasons."),
@@ -150,7 +151,6 @@ PAY_FEATURES = Table(
         _figure("squad_value_1", "The same for `log_value_1`."),
         _figure("squad_peak", "The same for `log_peak`."),
         _figure("squad_above_style", "The club's summed `above_style`."),
-        _ELO,
         _figure("contract_days", "Days left on his contract, where a download dated by then gives them."),
     ],
     key=WAGES.key,

@@ -39,7 +39,7 @@ def test_the_two_outliers_stay_out_of_the_means():
 
 
 def test_the_in_sample_score_flatters(market):
-    rows = market[market["season"] == 2022].assign(authors_wage=np.nan, authors_value_eur=np.nan)
+    rows = market[market["season"] == 2022].assign(authors_wage=np.nan, authors_value_eur=np.nan, team_elo=1500)
     estimates, scores = replicate(rows, 0.8)
     r2 = pd.DataFrame(scores).query("metric == 'r2'").set_index(["model", "variant", "protocol"])["value"]
     assert r2["wage", "published", "in_sample"] > r2["wage", "published", "folds"] + 0.1
@@ -48,7 +48,7 @@ def test_the_in_sample_score_flatters(market):
 
 
 def test_our_expected_value_never_sees_his_own(market):
-    rows = market.assign(position="Finisher", market_value_eur=np.exp(market["log_value"]))
+    rows = market.assign(position="Finisher", team_elo=1500, market_value_eur=np.exp(market["log_value"]))
     his = rows["player_id"] == 13
     changed = rows.assign(market_value_eur=rows["market_value_eur"].mask(his, 9e8))
     np.testing.assert_allclose(expected_value.value_in_folds(changed)[his], expected_value.value_in_folds(rows)[his])

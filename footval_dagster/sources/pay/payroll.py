@@ -8,6 +8,7 @@ import pyarrow as pa
 from anyascii import anyascii
 
 from footval_dagster.errors import BadInput
+from footval_dagster.sources import club_sheet
 from footval_dagster.sources.pay.asa import is_asa
 from footval_dagster.sources.pay.davies import is_davies
 from footval_dagster.sources.pay.fbref import is_wage_table
@@ -62,8 +63,6 @@ _INITIALS = {"w": "week", "m": "month", "a": "year", "y": "year"}
 _THOUSANDS = re.compile(r"(?<![\d,.])'?000s?\b|\bk\b|thousand")
 _MILLIONS = re.compile(r"(?<!/)\b(m|mn|mio|millions?)\b")
 _TOTAL_ROW = re.compile(r"(grand |sub-?)?totals?:?|sum:?|summe|gesamt", re.IGNORECASE)
-# A squad-and-targets sheet has names and wages too.
-_TARGET_COLUMNS = ("asking price", "release clause", "unavailable", "demand", "wage demand")
 
 
 def _words(text: str) -> str:
@@ -97,8 +96,8 @@ def _is_payroll(file: InputFile) -> bool:
         return False
     if not _pay_columns(find_header(file, list(_ALIASES), _ALIASES).renamed(file)):
         return False
-    others = (is_wage_table, is_davies, is_guide, is_asa)
-    return not has_columns(file, *_TARGET_COLUMNS, at_least=1) and not any(recognises(file) for recognises in others)
+    others = (is_wage_table, is_davies, is_guide, is_asa, club_sheet.recognises)
+    return not any(recognises(file) for recognises in others)
 
 
 def _names(sheet: Sheet) -> pd.Series:

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from footval_dagster.errors import BadInput
+from footval_dagster.errors import NeedsOption
 from footval_dagster.sources.reading import Sheet, season_in_path
 from footval_dagster.sources.source import InputFile
 
@@ -28,7 +28,7 @@ def seasons(sheet: Sheet, column: str, file: InputFile) -> pd.Series:
         return sheet.season(column, required=True)
     season = file.season or season_in_path(file.given_as)
     if season is None:
-        raise BadInput(file.name, "names no season; add it with --season, or put the season in its name")
+        raise NeedsOption(file.name, "names no season; add it with --season, or put the season in its name")
     return pd.Series(season, index=range(len(sheet)))
 
 
