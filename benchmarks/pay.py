@@ -11,11 +11,11 @@ from footval_dagster.pay import expected_value, published
 from footval_dagster.pay.estimates import estimate_wages, in_markets
 from footval_dagster.pay.goals_added import WEIGHTS, box_score_goals_added, wyscout_box_scores
 from footval_dagster.pay.replication import with_elo
-from footval_dagster.tables.matches import CLUB_ELO
 from footval_dagster.pay.scores import errors
 from footval_dagster.pay.settings import PaySettings
 from footval_dagster.store.home import Home
 from footval_dagster.store.reader import Snapshot, Store
+from footval_dagster.tables.matches import CLUB_ELO
 from footval_dagster.tables.pay import FAIR_WAGES, GOALS_ADDED, PAY_FEATURES, PAY_STATISTICS, PUBLISHED_WAGES
 from footval_dagster.tables.pay_sources import DAVIES_SEASONS
 from footval_dagster.tables.wyscout import WYSCOUT_SEASONS
@@ -61,7 +61,10 @@ def accuracy(db: Snapshot, team_names: pd.DataFrame) -> None:
 
 def box_scores(db: Snapshot) -> None:
     statistics, measured = db.table(PAY_STATISTICS), db.table(GOALS_ADDED)
-    sources = {"fbref": statistics.query("source == 'fbref'"), "wyscout": wyscout_box_scores(db.table(WYSCOUT_SEASONS).copy())}
+    sources = {
+        "fbref": statistics.query("source == 'fbref'"),
+        "wyscout": wyscout_box_scores(db.table(WYSCOUT_SEASONS).copy()),
+    }
     key = ["league", "season", "player_id"]
     given = measured.loc[measured["minutes"] > 250, [*key, "goals_added_source", "goals_added_basis", "goals_added"]]
     for source, rows in sources.items():

@@ -51,7 +51,9 @@ def link_sources(read: Callable[..., pd.DataFrame]) -> Linked:
 
     seen = ["player_id", "season", "club_id"]
     sightings = pd.concat([read(TM_SIGHTINGS, seen), wyscout[seen]])
-    linked_clubs = club_ids(linker.rows.loc[listings.index], sightings, read(TM_CLUBS, ["club_id", *SPELLINGS]), corrections)
+    linked_clubs = club_ids(
+        linker.rows.loc[listings.index], sightings, read(TM_CLUBS, ["club_id", *SPELLINGS]), corrections
+    )
     linker.link_by_club(linked_clubs, sightings)
     rows = linker.rows.loc[listings.index].astype({"player_id": "int64"}).assign(club_id=linked_clubs)
     known = everyone.astype({"player_id": "int64"}).set_index("player_id")

@@ -8,7 +8,6 @@ import pyarrow as pa
 from anyascii import anyascii
 
 from footval_dagster.errors import BadInput
-from footval_dagster.sources import club_sheet
 from footval_dagster.sources.pay.asa import is_asa
 from footval_dagster.sources.pay.davies import is_davies
 from footval_dagster.sources.pay.fbref import is_wage_table
@@ -91,13 +90,21 @@ def _pay_columns(headers: list[str]) -> list[str]:
     return [header for header in headers if _PAY_WORD.search(_words(header)) and not _NOT_PAY.search(_words(header))]
 
 
+def _is_squad_sheet(file: InputFile) -> bool:
+    """A squad-and-targets sheet has names and wages too, with the terms of deals or dates in place of seasons."""
+    if has_columns(file, "asking price", "release clause", "unavailable", "demand", "wage demand", at_least=1):
+        return True
+    dated = has_columns(file, "date", "as of", "contract end", "contract ends", "contract until", at_least=1)
+    return dated and not has_columns(file, "season", aliases=_ALIASES)
+
+
 def _is_payroll(file: InputFile) -> bool:
     if not has_columns(file, "name", "last name", at_least=1, aliases=_ALIASES):
         return False
     if not _pay_columns(find_header(file, list(_ALIASES), _ALIASES).renamed(file)):
         return False
-    others = (is_wage_table, is_davies, is_guide, is_asa, club_sheet.recognises)
-    return not any(recognises(file) for recognises in others)
+    others = (is_wage_table, is_davies, is_guide, is_asa)
+    return not _is_squad_sheet(file) and not any(recognises(file) for recognises in others)
 
 
 def _names(sheet: Sheet) -> pd.Series:

@@ -77,6 +77,7 @@ def test_each_row_keeps_its_own_currency_and_the_season_can_come_from_the_name(l
         "Player,Season,DAVIES,Salary($)",
         "FirstName,LastName,Club,BaseSalary,GuaranteedComp",
         "name,wage,asking price",
+        "name,date,wage,contract end",
         "name,minutes,goals",
     ],
 )
