@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from footval_dagster.errors import BadInput
+from footval_dagster.errors import NeedsOption
 from footval_dagster.sources.reading import Sheet, fold_header, has_columns, read_sheet
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.published_value import GOLDEN_BOY_JURIES, GOLDEN_BOY_NOMINEES
@@ -38,7 +38,7 @@ def _years(sheet: Sheet, file: InputFile) -> pd.Series | int:
         return file.season + 1
     if len(named := re.findall(r"(?<!\d)20\d\d(?!\d)", file.name)) == 1:
         return int(named[0])
-    raise BadInput(file.name, "does not say the award's year; add a 'year' column or put the year in the file's name")
+    raise NeedsOption(file.name, "does not say the award's year; add a 'year' column or put the year in the file's name")
 
 
 def _read_players(file: InputFile) -> tuple[Sheet, pd.DataFrame]:
