@@ -108,8 +108,9 @@ def rank_golden_boy(data: Inputs) -> Result:
     )
     if not unmatched:
         return Result({GOLDEN_BOY: ranking})
-    data.progress(f"Golden Boy {data.season + 1}: give a player_id for {', '.join(unmatched)}, who match no one player")
-    return Result({GOLDEN_BOY: ranking}, notes={"unmatched names": ", ".join(unmatched)})
+    names = ", ".join(unmatched)
+    data.progress(f"{data.season + 1}: no one valued player is called {names}; a player_id column settles a doubt")
+    return Result({GOLDEN_BOY: ranking}, notes={"unmatched names": names})
 
 
 @step("value", writes=[GOLDEN_BOY_SCORES], needs=[GOLDEN_BOY, GOLDEN_BOY_JURIES], dated=False)

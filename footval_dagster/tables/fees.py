@@ -25,8 +25,8 @@ _FEATURES_BY_FACTOR = {
     "value_history": """days_since_valued last_change change_6m change_1y change_2y below_peak years_since_peak
         days_since_change valuations_1y years_valued rise_since_first""",
     "form": "season_minutes minutes_share season_output minutes_share_before start_share injured_share",
-    "club": "club_premium club_fee_level club_sales seller_goal_difference team_value",
-    "league": "league_premium league_fee_level country_premium league_value",
+    "club": "club_premium club_fee_level above_club_fees club_sales seller_goal_difference team_value above_team",
+    "league": "league_premium league_fee_level country_premium country_fee_level league_value",
 }
 FEE_FEATURES = {name: factor for factor, names in _FEATURES_BY_FACTOR.items() for name in names.split()}
 """What the model sees, and the factor that each belongs to."""

@@ -15,6 +15,7 @@ FROZEN_BEFORE = pd.Timedelta(days=30)
 SELLER_FEATURES = [
     "club_premium",
     "club_fee_level",
+    "above_club_fees",
     "club_sales",
     "seller_goal_difference",
     "league_premium",
@@ -88,7 +89,10 @@ def with_market(asked: pd.DataFrame, moves: pd.DataFrame) -> pd.DataFrame:
         league_premium=_recent_mean(sellers, sold, "league_id", above_peers, prior_moves=10)["mean"],
         league_fee_level=_recent_mean(sellers, sold, "league_id", fee_level, prior_moves=1)["mean"],
         country_premium=_recent_mean(sellers, sold, "country", above_peers, prior_moves=20)["mean"],
+        country_fee_level=_recent_mean(sellers, sold, "country", fee_level, prior_moves=3)["mean"],
+        above_team=asked["log_value"] - asked["team_value"],
     )
+    rows["above_club_fees"] = rows["log_value"] - np.log(_TYPICAL_FEE) - rows["club_fee_level"]
     rows.loc[rows["club_id"].isna(), SELLER_FEATURES] = np.nan
     return rows
 

@@ -11,6 +11,7 @@ from footval_dagster.evaluation.scores import rmse, score_rows
 FEWEST_GAMES = 20
 FEWEST_PLAYERS = 11
 FEWEST_TEAMS = 5
+_PEAK_AGE = 26
 
 PAPER_TEST = "team test, summed"
 
@@ -41,14 +42,22 @@ def summed(squads: pd.DataFrame, value: str) -> pd.Series:
     return squads.groupby("club_id")[value].sum()
 
 
-def by_minutes(squads: pd.DataFrame, value: str) -> pd.Series:
-    """The geometric mean of the values, weighted by the minutes of the season just played."""
-    clubs = squads["club_id"]
-    weighted = (np.log(squads[value]) * squads["minutes"]).groupby(clubs).sum()
-    return np.exp(weighted / squads["minutes"].groupby(clubs).sum())
+def by_minutes_without_age(squads: pd.DataFrame, value: str) -> pd.Series:
+    """The geometric mean by last season's minutes, less what age adds to a price: youth wins no points."""
+    clubs, log_values, minutes = squads["club_id"], np.log(squads[value]), squads["minutes"]
+    years = squads["age"] - _PEAK_AGE
+    terms = pd.DataFrame({"years": years, "past_peak": years.clip(lower=0), "playing": np.sqrt(minutes)})
+    effects = np.linalg.lstsq(terms - terms.groupby(clubs).transform("mean"), log_values)[0]
+    ageless = log_values - terms[["years", "past_peak"]] @ effects[:2]
+    return np.exp((ageless * minutes).groupby(clubs).sum() / minutes.groupby(clubs).sum())
 
 
-_AGGREGATIONS = {PAPER_TEST: (summed, False), "team test, by minutes": (by_minutes, True)}
+_AGGREGATIONS = {
+    PAPER_TEST: (summed, False),
+    "team test, summed, log ratio": (summed, True),
+    "team test, by minutes without age, log ratio": (by_minutes_without_age, True),
+}
+"""How players make a team's rating, and whether equation 1 takes the log of the ratio."""
 
 
 def _terms(results: pd.DataFrame, ratings: pd.Series, logged: bool) -> np.ndarray:
@@ -69,11 +78,12 @@ def points_per_game(ratings: pd.Series, results: pd.DataFrame, season: int, logg
 
 
 def team_scores(squads: pd.DataFrame, results: pd.DataFrame, variants: Sequence[str]) -> list[dict[str, Any]]:
-    """Scores for each season and for all, from rows with season, club_id, minutes and a value for each variant.
+    """Scores for each season and for all, from rows with season, club_id, age, minutes and a value for each variant.
 
-    Every variant rates the same players. Its gain is over the paper's own baseline, summed market values.
+    Every variant rates the same players. `gain` is over the paper's baseline, summed market values;
+    `gain_like_for_like` is over market values that were aggregated in the same way.
     """
-    squads = squads.dropna(subset=["club_id", "minutes", *variants])
+    squads = squads.dropna(subset=["club_id", "age", *variants]).query("minutes > 0")
     squads = squads[squads.groupby(["season", "club_id"])["minutes"].transform("size") >= FEWEST_PLAYERS]
     if squads.empty:
         return []
@@ -90,6 +100,7 @@ def team_scores(squads: pd.DataFrame, results: pd.DataFrame, variants: Sequence[
             if len(teams) >= FEWEST_TEAMS:
                 metrics = _accuracy(teams)
                 metrics["gain"] = _gain(metrics, _accuracy(groups["baseline", PAPER_TEST]))
+                metrics["gain_like_for_like"] = _gain(metrics, _accuracy(groups["baseline", segment]))
                 scores += score_rows("fair_value", variant, "out_of_time", segment, season, len(teams), metrics)
     return scores
 

@@ -53,7 +53,7 @@ def test_values_nearer_the_truth_gain_over_the_market():
     random, results = np.random.default_rng(0), fixtures(30)
     strength = pd.Series(random.normal(0, 0.3, 30))
     results["points"] = 1.4 + results["club_id"].map(strength) - results["opponent_id"].map(strength)
-    squads = pd.DataFrame({"season": 2021, "club_id": np.repeat(range(30), 11), "minutes": 900.0})
+    squads = pd.DataFrame({"season": 2021, "club_id": np.repeat(range(30), 11), "minutes": 900.0, "age": 25.0})
     truth = np.exp(squads["club_id"].map(strength))
     squads = squads.assign(footval=truth, baseline=truth * np.exp(random.normal(0, 0.6, len(squads))))
     scores = pd.DataFrame(team_scores(squads, results, ["baseline", "footval"]))
