@@ -22,7 +22,9 @@ def shot_margins(matches: pd.DataFrame) -> pd.Series:
     """Goal difference at the league's recent goals per shot, which absorbs changes in how shots are counted."""
     margins = []
     for what in ("shots", "on_target"):
-        counted = matches.dropna(subset=[f"home_{what}", f"away_{what}"])
+        # Only some providers count shots.
+        counted = matches.reindex(columns=["league_id", "home_goals", "away_goals", f"home_{what}", f"away_{what}"])
+        counted = counted.dropna(subset=[f"home_{what}", f"away_{what}"])
         home, away = counted[f"home_{what}"], counted[f"away_{what}"]
         totals = pd.DataFrame({"goals": counted["home_goals"] + counted["away_goals"], "shots": home + away})
         recent = totals.groupby(counted["league_id"]).rolling(_RECENT_MATCHES, min_periods=1).sum().droplevel(0)
