@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from footval_dagster.tables.spelling import country_key, fold
+from footval_dagster.tables.spelling import country_key, folded
 
 COLUMNS = [
     "season",
@@ -28,6 +28,9 @@ COLUMNS = [
     "foot",
 ]
 _TALLER_CM = 4
+_AGREEMENT = {"team": 3, "height_cm": 2, "birth_country": 1, "position": 1, "foot": 1}
+_ENOUGH = 3
+_SAME_BIRTH_DATE = 10
 
 
 @dataclass
@@ -58,19 +61,19 @@ def _fit(row: dict[str, Any], career: _Career) -> int:
         return 0
     both = row.keys() & last.keys()
     if "birth_date" in both:
-        return 9 * (row["birth_date"] == last["birth_date"])
-    same = {fact: row[fact] == last[fact] for fact in both & {"team", "birth_country", "foot", "height_cm"}}
+        return _SAME_BIRTH_DATE * (row["birth_date"] == last["birth_date"])
+    same = {fact: row[fact] == last[fact] for fact in both & _AGREEMENT.keys()}
     older = row["age"] - last["age"] if "age" in both else 0
     # Ages go up with the seasons, unless the exports give them all as of one download.
     ages_fit = abs(older - (row["season"] - last["season"])) <= 1 or 0 <= older <= 1
     one_in_goal = "position" in both and (row["position"] == "GK") != (last["position"] == "GK")
     taller = "height_cm" in both and abs(row["height_cm"] - last["height_cm"]) > _TALLER_CM
     differences = taller + sum(not same.get(fact, True) for fact in ("birth_country", "foot"))
-    if not ages_fit or one_in_goal or differences > same.get("team", False):
+    if not ages_fit or one_in_goal or differences > (same.get("team") or same.get("height_cm", False)):
         return 0
-    fit = 3 * same.get("team", False) + 2 * same.get("height_cm", False) + same.get("birth_country", False)
+    fit = sum(_AGREEMENT[fact] for fact, agrees in same.items() if agrees)
     fit += "age" in both and older == row["season"] - last["season"]
-    return fit if fit >= 2 else 0
+    return fit if fit >= _ENOUGH else 0
 
 
 def _first_key(row: dict[str, Any], namesakes: list[_Career]) -> str:
@@ -110,12 +113,23 @@ def _follow(rows: pd.DataFrame) -> dict[Any, _Career]:
     return found
 
 
+def _first_ids(rows: pd.DataFrame) -> pd.Series:
+    """Wyscout now and then gives one player two ids. Twins, unlike those, differ in their first names."""
+    people = rows.dropna().drop_duplicates("career")
+    first, last = (
+        people["full_name"].str.replace(r" .*", "", regex=True),
+        people["name"].str.replace(r".* ", "", regex=True),
+    )
+    same = [people["birth_date"], folded(first), folded(last)]
+    return people.groupby(same)["career"].transform("first").set_axis(people["career"])
+
+
 def careers(rows: pd.DataFrame) -> pd.DataFrame:
     """For `COLUMNS` of every season so far: each row's `career` key, and the best known birth date and full name."""
     rows = rows.assign(format=formats(rows["source_player_id"]))
     known = rows[["birth_date", "full_name"]].assign(career=rows["source_player_id"])
     if not (rows["format"] == "wide").all():
-        rows["folded"] = rows["name"].map({name: fold(name) for name in rows["name"].unique()})
+        rows["folded"] = folded(rows["name"])
         mixed = rows[rows["folded"].isin(rows.loc[rows["format"] != "wide", "folded"])]
         mixed = mixed.sort_values(["season", "league", "source_player_id"]).assign(
             no_id=mixed["format"] == "stock",
@@ -130,7 +144,5 @@ def careers(rows: pd.DataFrame) -> pd.DataFrame:
         by_id = followed["career"][~mixed["no_id"]].groupby(mixed["source_player_id"]).first()
         known["career"] = known["career"].map(by_id).fillna(followed["career"]).fillna(known["career"]).astype("str")
         known = known.fillna(followed[["birth_date", "full_name"]])
-    # Wyscout now and then gives one player two ids.
-    twice = known.dropna().drop_duplicates("career")
-    first_id = twice.groupby(["full_name", "birth_date"])["career"].transform("first").set_axis(twice["career"])
+    first_id = _first_ids(known.assign(name=rows["name"]))
     return known.assign(career=known["career"].map(first_id).fillna(known["career"]).astype("str"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +12,6 @@ from footval_dagster.identity.clubs import link_clubs
 from footval_dagster.identity.corrections import named_decisions
 from footval_dagster.tables.leagues import LEAGUES, find_league, is_youth
 from footval_dagster.tables.spelling import country_key, fold
-
-Votes = dict[tuple[str, int], int]
 
 _SURE_OF_CLUB = 0.85
 """The likeness of names that links a club which is not known to play in that league."""
@@ -39,19 +37,19 @@ class KnownClubs:
     def members(self) -> pd.DataFrame:
         return self.club_seasons[self.club_seasons["competition_season"] == self.season]
 
+    def among_members(self, teams: Iterable[str], league_id: str, season: int) -> dict[str, int]:
+        played = self.club_seasons
+        members = played.loc[(played["league_id"] == league_id) & (played["competition_season"] == season), "club_id"]
+        return link_clubs(teams, self.spellings[self.spellings["club_id"].isin(members)], least=_FELLOW_MEMBER)
+
     @cached_property
-    def countries(self) -> pd.Series:
-        return self.clubs["country"].map(country_key, na_action="ignore")
-
-    def among_members(self, teams: Iterable[str], league_id: str, votes: Votes | None = None) -> dict[str, int]:
-        members = self.members.loc[self.members["league_id"] == league_id, "club_id"]
-        return link_clubs(teams, self.spellings(self.clubs["club_id"].isin(members)), votes, _FELLOW_MEMBER)
-
-    def spellings(self, chosen: pd.Series) -> pd.DataFrame:
-        clubs = self.clubs[chosen]
+    def spellings(self) -> pd.DataFrame:
+        """A row for each name of each club that is placed in a country or a league."""
+        clubs = self.clubs[self.clubs["country"].notna() | self.clubs["club_id"].isin(self.club_seasons["club_id"])]
+        clubs = clubs.assign(country=clubs["country"].map(country_key, na_action="ignore"))
         # Not `short_name`: it comes from transfer rows, on which no link may depend.
-        names = ("name", "code", "common_name")
-        return pd.concat([pd.DataFrame({"club_id": clubs["club_id"], "name": clubs[column]}) for column in names])
+        names = [clubs.assign(name=clubs[column]) for column in ("name", "code", "common_name")]
+        return pd.concat(names)[["club_id", "name", "country", "top_league_id"]].dropna(subset="name")
 
 
 def _league_id(league: str, teams: pd.Series, known: KnownClubs) -> str | None:
@@ -66,7 +64,7 @@ def _league_id(league: str, teams: pd.Series, known: KnownClubs) -> str | None:
         return str(named.iloc[0])
     if is_youth(league):
         return None
-    playing = known.spellings(known.clubs["club_id"].isin(known.members["club_id"]))
+    playing = known.spellings[known.spellings["club_id"].isin(known.members["club_id"])]
     clubs = link_clubs(teams, playing, least=_SURE_OF_CLUB)
     where = known.members.loc[known.members["club_id"].isin(clubs.values()), "league_id"].value_counts()
     most = len(where) and where.iloc[0] >= max(_CLUBS_THAT_TELL_A_LEAGUE * teams.nunique(), 3)
@@ -92,51 +90,43 @@ def link_leagues(rows: pd.DataFrame, known: KnownClubs, corrections: pd.DataFram
     return frame.astype({"league": "str", "league_id": "str", "league_country": "str", "tier": "Int64"})
 
 
-def _league_clubs(
-    teams: pd.DataFrame, earlier: pd.DataFrame, known: KnownClubs, votes: Votes, taken: set[int]
-) -> dict[str, int]:
+def _league_clubs(teams: pd.DataFrame, earlier: pd.DataFrame, known: KnownClubs, taken: set[int]) -> dict[str, int]:
     """A league's teams: among its members if its matches are loaded; else as before, or elsewhere in its country."""
     league, names = teams.iloc[0], set(teams["team"])
     if (known.members["league_id"] == league["league_id"]).any():
-        return known.among_members(names, league["league_id"], votes)
+        return known.among_members(names, league["league_id"], known.season)
     links: dict[str, int] = {}
-    covered = (known.clubs["top_league_id"] == league["league_id"]).any()
+    clubs = known.spellings
+    covered = (clubs["top_league_id"] == league["league_id"]).any()
     if covered:
         for season, then in earlier[earlier["league"] == league["league"]].groupby("season")["team"]:
-            before = replace(known, season=season).among_members(then, league["league_id"])
+            before = known.among_members(then, league["league_id"], season)
             links = {team: club for team, club in links.items() if club not in before.values()}
             links |= {team: club for team, club in before.items() if team in names}
     home = league["league_country"]
-    nearby = known.countries == country_key(home) if pd.notna(home) else known.countries.notna()
-    free = nearby & ~known.clubs["club_id"].isin([*known.members["club_id"], *taken, *links.values()])
+    nearby = clubs["country"] == country_key(home) if pd.notna(home) else clubs["country"].notna()
+    free = nearby & ~clubs["club_id"].isin([*known.members["club_id"], *taken, *links.values()])
     if not free.any():
         return links
     least = _LIKELY_CLUB if covered else _SURE_OF_CLUB
-    return links | link_clubs(names - links.keys(), known.spellings(free), votes, least)
+    return links | link_clubs(names - links.keys(), clubs[free], least=least)
 
 
 def link_teams(
-    rows: pd.DataFrame,
-    earlier: pd.DataFrame,
-    known: KnownClubs,
-    sightings: pd.DataFrame,
-    corrections: pd.DataFrame,
-    source: str,
+    rows: pd.DataFrame, earlier: pd.DataFrame, known: KnownClubs, corrections: pd.DataFrame, source: str
 ) -> pd.Series:
-    """The club_id of each of `rows` (team, player_id and the columns of `link_leagues`), or null.
+    """The club_id of each of `rows` (team and the columns of `link_leagues`), or null.
 
     `earlier` (season, league, team) has the source's past seasons.
-    `sightings` (player_id, club_id) says where Transfermarkt saw players in that season; each is a vote.
     """
     corrected = named_decisions(corrections, source, "team", "club_id")
-    votes = rows[["team", "player_id"]].merge(sightings).groupby(["team", "club_id"]).size().to_dict()
     teams = rows[["league", "league_id", "league_country", "tier", "youth", "team"]].dropna(subset="team")
     teams = teams.drop_duplicates(["league", "team"]).sort_values(["tier", "league"])
     earlier = earlier[["season", "league", "team"]].drop_duplicates()
     found: dict[tuple[str, str], Any] = {}
     taken: set[int] = set()
     for league, listed in teams[~teams["youth"]].groupby("league", sort=False):
-        links = _league_clubs(listed, earlier, known, votes, taken)
+        links = _league_clubs(listed, earlier, known, taken)
         found |= {(league, team): club for team, club in links.items()}
         taken.update(links.values())
     for league, team in zip(teams["league"], teams["team"], strict=True):

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from footval_dagster.errors import FootvalError
 from footval_dagster.identity.ages import birth_windows
 from footval_dagster.identity.careers import formats
 from footval_dagster.identity.players import Links, link_players
@@ -15,7 +16,7 @@ def _link_format(
     rows: pd.DataFrame, candidates: pd.DataFrame, corrections: pd.DataFrame | None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     people = rows[["league", "team", *_EVIDENCE]].assign(
-        source_player_id=rows["career"], given_id=rows["source_player_id"]
+        source_player_id=rows["career"], given_id=rows["source_player_id"], club=rows.get("club_id")
     )
 
     def per_row(links: Links) -> pd.DataFrame:
@@ -28,6 +29,11 @@ def _link_format(
     by_age = rows["league"].isin(rows.loc[rows["birth_date"].isna() & rows["age"].notna(), "league"].unique())
     windows = birth_windows(rows.loc[by_age, ["league", "age", "known_on", "downloaded"]], witnessed)
     links = link_players(people.join(windows), candidates, corrections, SOURCE)
+    if links.unclear_corrections:
+        raise FootvalError(
+            f"A correction names {links.unclear_corrections[0]!r}, but season {rows['season'].iloc[0]} has several "
+            "Wyscout players of that name. Add his team or source_player_id to it, as `player_seasons` shows them."
+        )
     given_ids = rows.drop_duplicates("career").set_index("career")["source_player_id"]
     review = links.review.assign(source_player_id=given_ids.reindex(links.review["source_player_id"]).array)
     return per_row(links).join(windows["born"]), review
@@ -55,7 +61,8 @@ def link_season(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each row's player_id, link_confidence, birth_date and birth_date_estimated; and the pairs to review.
 
-    `rows` are one season's, each with its `career`. The birth date is Transfermarkt's for a linked player.
+    `rows` are one season's, each with its `career` and perhaps a `club_id`, which counts against the candidates'
+    `club`. The birth date is Transfermarkt's for a linked player.
     """
     # A player may be in files of two formats under two ids, which must not be rivals for him.
     parts = [_link_format(part, candidates, corrections) for _, part in rows.groupby(formats(rows["source_player_id"]))]

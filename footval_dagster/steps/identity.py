@@ -55,17 +55,16 @@ def link_wyscout(data: Inputs) -> Result:
     (rows, earlier), corrections = _wyscout_rows(data), data.read(CORRECTIONS)
     if rows.empty:
         return Result({})
-    linked, review = link_season(rows, data.read(TM_PLAYERS), carried_forward(corrections, earlier, rows))
+    known = KnownClubs(data.read(TM_COMPETITIONS), data.read(TM_CLUBS), data.read(TM_CLUB_SEASONS), data.season)
+    rows = rows.merge(link_leagues(rows, known, corrections, SOURCE), on="league", how="left").copy()
+    rows["club_id"] = link_teams(rows, earlier, known, corrections, SOURCE)
 
-    clubs, club_seasons = data.read(TM_CLUBS), data.read(TM_CLUB_SEASONS)
-    clubs = clubs[clubs["country"].notna() | clubs["club_id"].isin(club_seasons["club_id"])]
-    known = KnownClubs(data.read(TM_COMPETITIONS), clubs, club_seasons, data.season)
-    # Having a transfer row is hindsight, so transfers get no vote.
-    seen = data.read(TM_SIGHTINGS, since=data.season).query("evidence != 'transfer'").dropna(subset="club_id")
-    leagues = rows[["league"]].merge(link_leagues(rows, known, corrections, SOURCE), how="left").drop(columns="league")
-    rows = pd.concat([rows.drop(columns="birth_date"), linked, leagues], axis=1).copy()
-    sightings = seen[["player_id", "club_id"]].drop_duplicates()
-    rows["club_id"] = link_teams(rows, earlier, known, sightings, corrections, SOURCE)
+    # Having a transfer row is hindsight, so transfers don't say who played where.
+    seen = data.read(TM_SIGHTINGS, since=data.season).query("evidence != 'transfer'")
+    clubs = seen[["player_id", "club_id"]].dropna().drop_duplicates().rename(columns={"club_id": "club"})
+    candidates = data.read(TM_PLAYERS).merge(clubs, on="player_id", how="left")
+    linked, review = link_season(rows, candidates, carried_forward(corrections, earlier, rows))
+    rows = pd.concat([rows.drop(columns="birth_date"), linked], axis=1)
 
     # An export and a set of matches may both hold a player's season; the fuller one counts.
     fullest = rows.sort_values("minutes", ascending=False, kind="stable").drop_duplicates(["league", "player_id"])

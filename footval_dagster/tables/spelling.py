@@ -1,9 +1,15 @@
 """One plain spelling for names and countries, so that providers can be compared."""
 
+from __future__ import annotations
+
 import re
 from functools import cache
+from typing import TYPE_CHECKING
 
 from anyascii import anyascii
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _APOSTROPHES = re.compile(r"['`]")
 _NOT_LETTERS = re.compile(r"[^a-z0-9]+")
@@ -42,6 +48,14 @@ def fold(text: str) -> str:
     """Lower-case ASCII words: `N'Golo Kanté` is `ngolo kante`."""
     plain = text if text.isascii() else anyascii(text)
     return _NOT_LETTERS.sub(" ", _APOSTROPHES.sub("", plain.lower())).strip()
+
+
+def folded(texts: pd.Series) -> pd.Series:
+    """`fold` for a column, in which a blank is an empty string."""
+    import pandas as pd
+
+    codes, distinct = pd.factorize(texts.astype("str").fillna(""))
+    return pd.Series(pd.array([fold(text) for text in distinct.tolist()], dtype="str").take(codes), index=texts.index)
 
 
 @cache

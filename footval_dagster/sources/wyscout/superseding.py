@@ -7,16 +7,11 @@ minutes. Where the minutes differ, the files are from different days, and the ne
 import numpy as np
 import pandas as pd
 
-from footval_dagster.tables.spelling import fold
+from footval_dagster.tables.spelling import folded
 
 _LEAGUE_SEASON = ["season", "league"]
 _COVER_THAT_REPLACES = 0.5
 """A newer export with less than this share of an older one's players is a filtered search, and updates only them."""
-
-
-def _folded(texts: pd.Series) -> pd.Series:
-    codes, distinct = pd.factorize(texts.fillna(""))
-    return pd.Series(pd.array([fold(text) for text in distinct.tolist()], dtype="str").take(codes), index=texts.index)
 
 
 def _who(rows: pd.DataFrame) -> pd.Series:
@@ -24,7 +19,7 @@ def _who(rows: pd.DataFrame) -> pd.Series:
     if rows["wyscout_id"].notna().all():
         return rows["wyscout_id"].astype("str")
     has_teams = rows.groupby("export")["team"].count().all()
-    return _folded(rows["name"]) + ("|" + _folded(rows["team"]) if has_teams else "")
+    return folded(rows["name"]) + ("|" + folded(rows["team"]) if has_teams else "")
 
 
 def _is_newer(one: pd.DataFrame, other: pd.DataFrame) -> bool:
@@ -65,7 +60,7 @@ def _merge(rows: pd.DataFrame, counts: np.ndarray) -> pd.DataFrame:
 def _source_ids(rows: pd.DataFrame) -> pd.Series:
     """Wyscout's id, else the name and club, numbered by age where team-mates share a name."""
     stock = rows[rows["wyscout_id"].isna()].sort_values(["age", "height_cm", "positions", "minutes"], ascending=False)
-    named = (_folded(stock["name"]) + "|" + _folded(stock["team"])).astype("str")
+    named = (folded(stock["name"]) + "|" + folded(stock["team"])).astype("str")
     namesake = stock.groupby([*_LEAGUE_SEASON, named]).cumcount()
     numbered = named.where(namesake == 0, named + "|" + (namesake + 1).astype("str"))
     return rows["wyscout_id"].astype("str").fillna(numbered)
