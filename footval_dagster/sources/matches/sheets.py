@@ -137,6 +137,9 @@ _LAYOUTS = {
 
 
 def _layout(file: InputFile) -> str | None:
+    # American Soccer Analysis's player list has these columns too.
+    if has_columns(file, "height_ft", "primary_general_position", at_least=1):
+        return None
     for name, (_, certain, telling) in _LAYOUTS.items():
         if has_columns(file, *certain) and has_columns(file, *telling, at_least=2):
             return name

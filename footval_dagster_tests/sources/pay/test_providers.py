@@ -1,6 +1,7 @@
 import pytest
 
 from footval_dagster.errors import BadInput
+from footval_dagster.pipeline.adding import add
 from footval_dagster.sources.pay.asa import ACTIONS, ASA
 from footval_dagster.sources.pay.davies import DAVIES
 from footval_dagster.sources.pay.fbref import FBREF, FBREF_PAY
@@ -97,3 +98,8 @@ def test_the_fall_guide_replaces_the_spring_one_and_its_club_codes_are_spelt_out
     rows = load(MLSPA, files)["mlspa_salaries"].fillna({"team": ""}).sort_values("season")
     expected = [[2024, "Bo Lee", "", 70_000], [2025, "Ana", "Alder", 95_000]]
     assert rows[["season", "name", "team", "wage"]].to_numpy().tolist() == expected
+
+
+def test_no_other_source_claims_the_player_list(home, as_file):
+    file = as_file("players.csv", "player_id,player_name,birth_date,height_ft,nationality\np1,Ana,1993-02-09,6,USA")
+    assert [taken.source for taken in add(home, [file.path]).taken] == ["asa"]
