@@ -79,8 +79,10 @@ def _best_accounts(accounts: pd.DataFrame, order: list[str]) -> pd.DataFrame:
         quality=accounts["lineups"].map(LINEUPS.index),
         rank=accounts["source"].map(order.index),
     ).sort_values(["quality", "rank", "match"])
-    extras = [name for name in accounts if name.endswith(_FOR_EACH_SIDE) or name.startswith("odds_")]
-    accounts[extras] = accounts[extras].astype(float).groupby([accounts["same"], accounts["home_club_id"]]).bfill()
+    extras = [f"{side}_{what}" for side in ("home", "away") for what in _FOR_EACH_SIDE]
+    extras += ["odds_home", "odds_draw", "odds_away"]
+    given = accounts.reindex(columns=extras).astype(float)
+    accounts[extras] = given.groupby([accounts["same"], accounts["home_club_id"]]).bfill()
     best = accounts.drop_duplicates("same")
     identity = pd.util.hash_pandas_object(best[["date", "home_club_id", "away_club_id"]], index=False)
     return best.assign(match_id=(identity // 2**12).astype("int64")).sort_values(

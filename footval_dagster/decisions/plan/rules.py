@@ -4,6 +4,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from footval_dagster.limits import MAX_PLAN_MOVES
 from footval_dagster.settings import Section
 
 Line = Literal["goalkeepers", "centre_backs", "full_backs", "midfielders", "attackers"]
@@ -42,8 +43,8 @@ class PlanRules(Section):
     )
     max_foreign: int | None = Field(None, ge=0, description="The most registered foreigners. Default: no quota.")
     not_foreign: list[str] = Field([], description="Further countries whose citizens the foreign quota leaves out.")
-    max_signings: int = Field(4, ge=0, le=15, description="The most arrivals in one window.")
-    max_sales: int = Field(3, ge=0, le=15, description="The most sales in one window.")
+    max_signings: int = Field(4, ge=0, le=MAX_PLAN_MOVES, description="The most arrivals in one window.")
+    max_sales: int = Field(3, ge=0, le=MAX_PLAN_MOVES, description="The most sales in one window.")
     max_age: int = Field(30, ge=15, description="Older players are signed only when locked or on the club sheet.")
     reach: float = Field(
         1.25, gt=0, description="How far above the club's own squad value, top value and top wage it can attract."

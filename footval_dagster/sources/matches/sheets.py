@@ -132,7 +132,7 @@ _LAYOUTS = {
     "matches": (_matches, ["match_id"], ["home_team", "away_team", "home_goals", "away_goals"]),
     "appearances": (_appearances, ["match_id"], ["starter", "minute_on", "minute_off"]),
     "events": (_events, ["match_id"], ["minute", "type", "side"]),
-    "players": (_players, ["player_id", "player_name", "birth_date"], ["player_id", "birth_date", "position"]),
+    "players": (_players, ["player_id", "player_name", "birth_date", "position"], ["player_id", "birth_date"]),
 }
 
 

@@ -1,0 +1,155 @@
+"""The Python API: the same questions as the commands and the web app. See docs/api.md."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from footval_dagster.decisions.cards import Card
+from footval_dagster.decisions.club import ClubReport, club_report
+from footval_dagster.decisions.club_sheet import Terms, record_terms
+from footval_dagster.decisions.golden_boy import golden_boy
+from footval_dagster.decisions.market import Market
+from footval_dagster.decisions.moments import Moment, When, moments
+from footval_dagster.decisions.notebook import DEFAULT_WATCHLIST
+from footval_dagster.decisions.plan.request import PlanRequest
+from footval_dagster.decisions.player import CONTRACT_YEARS, Compared, PlayerReport, compare, player_report
+from footval_dagster.decisions.search import one_player, search
+from footval_dagster.decisions.shortlist import Brief, Shortlist, shortlist
+from footval_dagster.decisions.track_record import TrackRecord, track_record
+from footval_dagster.decisions.typed import checked
+from footval_dagster.decisions.watchlists import Watched, watch, watchlists
+from footval_dagster.store.home import Home
+from footval_dagster.store.reader import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from footval_dagster.building import Built
+    from footval_dagster.decisions import fpl
+    from footval_dagster.decisions.league import Outlook
+    from footval_dagster.decisions.plan.window import WindowPlan
+    from footval_dagster.pipeline.adding import Added
+
+
+class Footval:
+    """Answers from one home, as known after `season` (2022, "2022-23" or a snapshot's date; default the newest).
+
+    Players and clubs are given by name or id. Whatever a user can put right raises `FootvalError`.
+    """
+
+    def __init__(self, home: Home | Path | str | None = None, season: When = None) -> None:
+        self.home = home if isinstance(home, Home) else Home.locate(home)
+        self.season, self._store = season, Store(self.home)
+
+    @contextmanager
+    def market(self) -> Iterator[Market]:
+        """One consistent version of the tables, for calling the functions of `decisions` directly."""
+        self.home.require_data()
+        with self._store.snapshot() as db:
+            yield Market(db, self.season)
+
+    def add(self, *paths: Path | str, league: str | None = None, season: int | None = None) -> Added:
+        """Takes files or folders into the inbox, as `footval add` does. See its `skipped` and `refused`."""
+        from footval_dagster.pipeline.adding import add
+
+        return add(self.home, paths, league, season)
+
+    def build(self, *groups: str) -> Built:
+        """Rebuilds what is stale, as `footval build` does."""
+        from footval_dagster.building import build
+
+        return build(self.home, groups)
+
+    def seasons(self) -> list[Moment]:
+        """The dates that can be asked about, newest first."""
+        with self._store.snapshot() as db:
+            return list(moments(db))
+
+    def search(self, name: str) -> list[Card]:
+        """The players who fit a name best, whatever its accents or typos."""
+        with self.market() as market:
+            return search(market, name)
+
+    def shortlist(self, **brief: Any) -> Shortlist:
+        """Takes the fields of `Brief`, such as position="WG", max_age=23, budget="20m", sort="gap"."""
+        with self.market() as market:
+            return shortlist(market, checked(Brief, **brief))
+
+    def player(self, player: str | int, years: int = CONTRACT_YEARS) -> PlayerReport:
+        """Values, forecasts, reasons, comparables and pay, with the cost of a contract of `years`."""
+        with self.market() as market:
+            return player_report(market, player, years)
+
+    def compare(self, *players: str | int) -> list[Compared]:
+        with self.market() as market:
+            return compare(market, players)
+
+    def dossier(self, player: str | int, years: int = CONTRACT_YEARS) -> str:
+        """A dated HTML page that needs no other file."""
+        from footval_dagster.web.dossier import dossier
+
+        with self.market() as market:
+            return dossier(market, player_report(market, player, years))
+
+    def club(self, club: str | int) -> ClubReport:
+        with self.market() as market:
+            return club_report(market, club)
+
+    def league(self, league: str | None = None, moves: Mapping[str | int, str | int | None] | None = None) -> Outlook:
+        """The season ahead, simulated. `moves` sends each player to a club, or with None out of the league."""
+        from footval_dagster.decisions.league import outlook
+
+        with self.market() as market:
+            return outlook(market, league, list((moves or {}).items()))
+
+    def plan(self, club: str | int, budget: float | str, **request: Any) -> WindowPlan:
+        """Takes the fields of `PlanRequest`, such as wage_ceiling="90m", aim="money", lock=["Eze"]."""
+        from footval_dagster.decisions.plan.window import plan_window
+
+        with self.market() as market:
+            return plan_window(market, checked(PlanRequest, club=club, budget=budget, **request))
+
+    def fantasy_forecasts(self, season: int | None = None, gameweek: int | None = None) -> list[dict[str, Any]]:
+        from footval_dagster.decisions import fpl
+
+        with self.market() as market:
+            return fpl.forecasts(market.db, season, gameweek)
+
+    def fantasy_plan(self, **request: Any) -> fpl.Answer:
+        """Takes the fields of `fpl.Request`, such as team_id=1234 or squad=[...]."""
+        from footval_dagster.decisions import fpl
+
+        with self.market() as market:
+            return fpl.plan(market.db, fpl.Request(**request))
+
+    def golden_boy(self, limit: int = 50) -> list[dict[str, Any]]:
+        with self.market() as market:
+            return golden_boy(market, limit)
+
+    def track_record(self) -> TrackRecord:
+        with self.market() as market:
+            return track_record(market)
+
+    def watchlists(self) -> dict[str, list[Watched]]:
+        with self.market() as market:
+            return watchlists(market)
+
+    def watch(self, player: str | int, watchlist: str = DEFAULT_WATCHLIST, note: str | None = None) -> Card:
+        with self.market() as market:
+            return watch(market, player, watchlist, note)
+
+    def record_terms(self, player: str | int, **terms: Any) -> None:
+        """Adds to the club sheet. Takes the fields of `Terms`, such as asking_price="12m"."""
+        with self.market() as market:
+            record_terms(self.home, one_player(market, player).player_id, checked(Terms, **terms))
+
+    def sql(self, query: str) -> pd.DataFrame:
+        """One statement that only reads."""
+        import pandas as pd
+
+        with self._store.snapshot() as db:
+            columns, rows = db.query(query)
+        return pd.DataFrame(rows, columns=columns)

@@ -1,0 +1,169 @@
+"""A club's squad: where it is weak, and whom to sell, keep or renew."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from statistics import mean, median
+from typing import Any, Literal
+
+from footval_dagster.decisions.cards import Card
+from footval_dagster.decisions.market import Club, Market
+from footval_dagster.decisions.money import money
+from footval_dagster.decisions.plan.rules import LINE_OF, Line, PlanRules
+from footval_dagster.tables.positions import POSITIONS
+
+REGULAR_SHARE = 0.5
+PROSPECT_AGE = 22
+VETERAN_AGE = 31
+RENEW_YEARS = 2
+MARKED_CHANGE = 0.15
+OVERPAID = 1.5
+
+
+@dataclass(frozen=True)
+class Advice:
+    card: Card
+    action: Literal["sell", "keep", "renew"]
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The mean of a line's starters, against the same line of the league's other clubs."""
+
+    value: float
+    league_median: float
+    rank: int
+    clubs: int
+
+
+@dataclass(frozen=True)
+class LineReport:
+    line: Line
+    positions: list[str]
+    starters: list[str]
+    rating: Standing | None
+    worth: Standing | None
+    """By fair value, or market value for a player without one."""
+
+    @property
+    def weakness(self) -> float:
+        """0 at the top of the league and 1 at the bottom."""
+        standings = [standing for standing in (self.rating, self.worth) if standing]
+        return mean((standing.rank - 1) / max(standing.clubs - 1, 1) for standing in standings) if standings else 1
+
+
+@dataclass(frozen=True)
+class ClubReport:
+    season: int
+    as_of: date
+    club: Club
+    value_eur: float
+    gain_eur: float | None
+    mean_age: float | None
+    squad: list[Advice]
+    """By position, the most valuable first."""
+    lines: list[LineReport]
+    """The weakest first."""
+    spending: list[dict[str, Any]]
+    """The league's wage efficiency, the most efficient club first."""
+
+
+def advise(card: Card, as_of: date, first_choice: bool) -> Advice:
+    """Stated rules on the card's numbers, not a model."""
+    if card.loan:
+        return Advice(card, "keep", ["on loan here"])
+    if card.joined:
+        return Advice(card, "keep", [f"arrived in {card.joined:%B %Y}"])
+    growth, age = card.growth or 0, card.age or 0
+    regular = first_choice or (card.minutes_share or 0) >= REGULAR_SHARE
+    prospect = age < PROSPECT_AGE and growth > 0
+    years_left = (card.contract_end - as_of).days / 365.25 if card.contract_end else None
+    expiring = (
+        [f"contract ends {card.contract_end:%B %Y}"] if years_left is not None and years_left <= RENEW_YEARS else []
+    )
+    role = "regular" if regular else "prospect" if prospect else "not a first choice"
+    against = []
+    if growth <= -MARKED_CHANGE:
+        against.append(f"value forecast to fall {-growth:.0%}")
+    if card.verdict == "overvalued":
+        against.append(f"valued above his fair {money(card.fair_value_eur)}")
+    if card.wage_eur and card.fair_wage_eur and card.wage_eur >= OVERPAID * card.fair_wage_eur:
+        against.append(f"paid {card.wage_eur / card.fair_wage_eur:.1f} times his fair wage")
+    if expiring and (regular or prospect) and age < VETERAN_AGE:
+        return Advice(card, "renew", [role, *expiring])
+    peaked = growth <= -MARKED_CHANGE and card.verdict == "overvalued"
+    if not card.unavailable and (peaked or (not regular and not prospect and (against or expiring))):
+        return Advice(card, "sell", [role, *against, *expiring])
+    rising = [f"value forecast to rise {growth:.0%}"] if growth >= MARKED_CHANGE else []
+    cheap = [f"valued below his fair {money(card.fair_value_eur)}"] if card.verdict == "undervalued" else []
+    return Advice(card, "keep", [role, *rising, *cheap, *(f"but {reason}" for reason in [*against, *expiring][:1])])
+
+
+def _worth(card: Card) -> float | None:
+    return card.fair_value_eur or card.market_value_eur
+
+
+def _starters(squad: list[Card], line: Line, places: int) -> list[Card]:
+    members = [card for card in squad if LINE_OF.get(card.position or "") == line]
+    return sorted(members, key=lambda card: -(_worth(card) or 0))[:places]
+
+
+def _standing(key: str, values: dict[str, list[float | None]]) -> Standing | None:
+    known = {club: [value for value in line if value is not None] for club, line in values.items()}
+    means = {club: mean(line) for club, line in known.items() if line}
+    if key not in means or len(means) < 2:
+        return None
+    rank = 1 + sum(other > means[key] for other in means.values())
+    return Standing(means[key], median(means.values()), rank, len(means))
+
+
+def _league_squads(market: Market, club: Club) -> dict[str, list[Card]]:
+    """The league's clubs that have enough players on record to field a side."""
+    rivals = {other.key for other in market.clubs.values() if club.league and other.league == club.league}
+    squads = defaultdict(list)
+    for card in market.cards.values():
+        if card.league == club.league and card.club_key in rivals:
+            squads[card.club_key].append(card)
+    return {key: squad for key, squad in squads.items() if len(squad) >= 11}
+
+
+def _spending(market: Market, club: Club) -> list[dict[str, Any]]:
+    return market.db.rows(
+        """
+        SELECT *, coalesce(club_id = $club_id, club = $name) AS own FROM club_spending SEMI JOIN (
+            SELECT league, season, currency FROM club_spending
+            WHERE coalesce(club_id = $club_id, club = $name) AND season BETWEEN $season - 1 AND $season
+            ORDER BY season DESC, players DESC LIMIT 1) USING (league, season, currency)
+        ORDER BY efficiency_rank""",
+        {"club_id": club.club_id, "name": club.name, "season": market.moment.pay_season},
+    )
+
+
+def club_report(market: Market, asked: str | int) -> ClubReport:
+    club, rules = market.club(asked), PlanRules.load(market.db.home.settings_path)
+    squad = market.squad(club)
+    squads = _league_squads(market, club) | {club.key: squad}
+    lines, first_choice = [], set()
+    for line, places in rules.formation.items():
+        starters = {key: _starters(members, line, places) for key, members in squads.items()}
+        first_choice |= {card.player_id for card in starters[club.key]}
+        rating = _standing(club.key, {key: [card.rating for card in cards] for key, cards in starters.items()})
+        worth = _standing(club.key, {key: [_worth(card) for card in cards] for key, cards in starters.items()})
+        positions = [position for position in POSITIONS if LINE_OF[position] == line]
+        lines.append(LineReport(line, positions, [card.name for card in starters[club.key]], rating, worth))
+    order = {position: index for index, position in enumerate(POSITIONS)}
+    squad.sort(key=lambda card: (order.get(card.position or "", len(order)), -(card.market_value_eur or 0)))
+    ages = [card.age for card in squad if card.age is not None]
+    gains = [card.gain_eur for card in squad if card.gain_eur is not None]
+    return ClubReport(
+        season=market.moment.season,
+        as_of=market.moment.as_of,
+        club=club,
+        value_eur=sum(card.market_value_eur or 0 for card in squad),
+        gain_eur=sum(gains) if gains else None,
+        mean_age=mean(ages) if ages else None,
+        squad=[advise(card, market.moment.as_of, card.player_id in first_choice) for card in squad],
+        lines=sorted(lines, key=lambda report: -report.weakness),
+        spending=_spending(market, club),
+    )

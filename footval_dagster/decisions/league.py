@@ -1,0 +1,142 @@
+"""A league's outlook as it looked on one date, and what some moves would do to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from footval_dagster.decisions import whatif
+from footval_dagster.decisions.caching import per_version
+from footval_dagster.decisions.market import Club, Market, NotFound, closest
+from footval_dagster.decisions.search import one_player
+from footval_dagster.errors import FootvalError
+from footval_dagster.impact.league import League
+from footval_dagster.impact.settings import SimulationSettings
+from footval_dagster.impact.simulation import simulate
+from footval_dagster.limits import MAX_WHATIF_MOVES
+from footval_dagster.store.exports import plain
+from footval_dagster.store.reader import Snapshot
+from footval_dagster.tables.seasons import season_label
+from footval_dagster.tables.spelling import fold
+
+NOT_SIMULATED = "No league is simulated for this date. That needs matches with line-ups, then `footval build impact`."
+Rows = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Outlook:
+    league: str
+    league_id: str
+    season: int
+    """The season that is simulated."""
+    runs: int
+    currency: str | None
+    clubs: Rows
+    """Best first, with `places`, the chance of each. With moves, each measure also has `_change` and `_change_se`."""
+    moves: Rows
+    notes: list[str]
+
+
+def records(frame: Any) -> Rows:
+    return [{name: plain(value) for name, value in row.items()} for row in frame.to_dict("records")]
+
+
+def simulated_leagues(market: Market) -> dict[str, str]:
+    """Names by id, the most valuable league first."""
+    moment = market.moment
+    rows = [row for row in whatif.leagues(market.db) if moment.newest or row["season"] <= moment.season]
+    names = {row["league_id"]: row["league"] for row in rows if moment.newest or row["season"] >= moment.season - 1}
+    values = dict.fromkeys(names, 0.0)
+    for club in market.clubs.values():
+        if club.league_id in values:
+            values[club.league_id] += club.value_eur
+    return {league_id: names[league_id] for league_id in sorted(names, key=lambda league_id: -values[league_id])}
+
+
+def plannable_clubs(market: Market) -> dict[str, list[Club]]:
+    """The clubs of each simulated league, by name."""
+    clubs = sorted((club for club in market.clubs.values() if club.club_id), key=lambda club: club.name)
+    leagues = simulated_leagues(market).items()
+    return {name: [club for club in clubs if club.league_id == league_id] for league_id, name in leagues}
+
+
+def league_ahead(market: Market, asked: str | None = None) -> League:
+    """The season in progress or about to start, with the squads and ratings known then, and the club sheet's moves."""
+    names = simulated_leagues(market)
+    if not names:
+        raise NotFound(NOT_SIMULATED)
+    spellings = [(fold(text), league_id) for league_id, name in names.items() for text in (league_id, name)]
+    found = closest(asked, spellings) if asked else list(names)
+    if not found:
+        raise NotFound(f"No simulated league is called {asked}. There are {', '.join(names.values())}.")
+    latest = next(row for row in whatif.leagues(market.db) if row["league_id"] == found[0])
+    running = market.moment.newest and latest["outlook"] == "running"
+    season = latest["season"] + (not running) if market.moment.newest else market.moment.pay_season + 1
+    league = _loaded(market.db, found[0], season, not running, whatif.simulation_settings(market.db))
+    members = set(league.clubs["club_id"])
+    moved = [card for card in market.cards.values() if "club_id" in card.from_sheet]
+    moves = [whatif.Move(card.player_id, card.club_id if card.club_id in members else None) for card in moved]
+    at = dict(zip(league.squads["player_id"], league.squads["club_id"], strict=True))
+    moves = [move for move in moves if at.get(move.player_id) != move.to_club_id]
+    return league.with_squads(whatif.apply_moves(market.db, league, moves)) if moves else league
+
+
+@per_version(8)
+def _loaded(db: Snapshot, league_id: str, season: int, preview: bool, settings: SimulationSettings) -> League:
+    """`settings` only keys the cache."""
+    return whatif.load_league(db, league_id, season, preview=preview)
+
+
+@per_version(8)
+def _simulated(league: League, runs: int) -> Rows:
+    table, places = simulate(league, runs)
+    chances = places.groupby("club_id")["probability"].agg(list)
+    return [row | {"places": chances[row["club_id"]]} for row in records(table)]
+
+
+def parse_moves(typed: Sequence[str]) -> list[tuple[str, str | None]]:
+    """`PLAYER>CLUB` as a pair. With no club, he leaves the league."""
+    return [(player, club.strip() or None) for player, _, club in (text.partition(">") for text in typed)]
+
+
+def _club_in(league: League, market: Market, asked: str | int) -> int:
+    members = {str(club_id): club_id for club_id in league.clubs["club_id"].tolist()}
+    key = str(asked) if str(asked) in members else market.club(asked).key
+    if key not in members:
+        raise NotFound(f"{market.clubs[key].name} is not in the {league.name} of {season_label(league.season)}.")
+    return members[key]
+
+
+def outlook(
+    market: Market, asked: str | None = None, moves: Sequence[tuple[str | int, str | int | None]] = ()
+) -> Outlook:
+    """`moves` are pairs of a player and the club that he joins, or None if he leaves the league."""
+    if len(moves) > MAX_WHATIF_MOVES:
+        raise FootvalError(f"Try up to {MAX_WHATIF_MOVES} moves at a time.")
+    league, runs = league_ahead(market, asked), whatif.simulation_settings(market.db).seasons
+    names = dict(zip(league.clubs["club_id"].tolist(), league.clubs["club"], strict=True))
+    at = dict(zip(league.squads["player_id"].tolist(), league.squads["club_id"].tolist(), strict=True))
+    described = {}
+    for player, club in moves:
+        card, club_id = one_player(market, player), None if club is None else _club_in(league, market, club)
+        left = at.get(card.player_id)
+        described[card.player_id] = {"player_id": card.player_id, "name": card.name, "rating": card.rating} | {
+            "from_club_id": left,
+            "from_club": names.get(left, card.club),
+            "to_club_id": club_id,
+            "to_club": names.get(club_id),
+        }
+    clubs = _simulated(league, runs)
+    if described:
+        wanted = [whatif.Move(move["player_id"], move["to_club_id"]) for move in described.values()]
+        changes = records(whatif.whatif(market.db, league, wanted))
+        clubs = [club | change for club, change in zip(clubs, changes, strict=True)]
+    return Outlook(
+        league=league.name,
+        league_id=league.league_id,
+        season=league.season,
+        runs=runs,
+        currency=league.prizes.currency,
+        clubs=sorted(clubs, key=lambda club: -club.get("points_after", club["points"])),
+        moves=list(described.values()),
+        notes=whatif.describe(market.db, league),
+    )

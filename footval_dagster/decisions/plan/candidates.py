@@ -1,0 +1,183 @@
+"""The squad and the players whom the club could get, as options for the optimiser."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from statistics import median
+
+import pandas as pd
+
+from footval_dagster.decisions import whatif
+from footval_dagster.decisions.cards import Card
+from footval_dagster.decisions.club import REGULAR_SHARE
+from footval_dagster.decisions.market import Club, Market
+from footval_dagster.decisions.pay import wage_estimates
+from footval_dagster.decisions.plan.optimiser import Option
+from footval_dagster.decisions.plan.request import PlanRequest
+from footval_dagster.decisions.plan.rules import LINE_OF, Line, PlanRules
+from footval_dagster.decisions.search import cards_of, one_player
+from footval_dagster.errors import FootvalError
+from footval_dagster.impact.league import League
+
+SETTLING_IN_DAYS = 180
+_LINE_OF_ROLE: dict[str, Line] = {"G": "goalkeepers", "D": "centre_backs", "M": "midfielders", "F": "attackers"}
+# Their leagues share an association's training rules.
+_SAME_ASSOCIATION = {"England": ["England", "Wales"]}
+
+
+@dataclass(frozen=True)
+class Pool:
+    options: list[Option]
+    cards: dict[int, Card]
+    ratings: pd.DataFrame
+    """Each option's row of a squad, by `player_id`."""
+    has_wages: bool
+    left_out: dict[str, int]
+    """How many players each reason kept out."""
+    notes: list[str]
+
+
+def _named(market: Market, request: PlanRequest) -> dict[str, set[int]]:
+    named = {
+        role: {one_player(market, asked).player_id for asked in getattr(request, role)}
+        for role in ("lock", "ban", "loan", "free")
+    }
+    if both := named["lock"] & named["ban"]:
+        raise FootvalError(f"{cards_of(market, list(both))[0].name} is both locked and banned.")
+    return named
+
+
+def _on_offer(card: Card, named: dict[str, set[int]]) -> Card:
+    if card.player_id in named["free"]:
+        return replace(card, price_eur=0.0, price_basis="free agent")
+    if card.player_id in named["loan"] and card.price_basis != "loan":
+        return replace(card, price_eur=0.0, price_basis="loan")
+    return card
+
+
+def _wages(market: Market, club: Club, cards: list[Card]) -> dict[int, float]:
+    columns = ["player_id", "market_value_eur", "age"]
+    players = pd.DataFrame([[getattr(card, name) for name in columns] for card in cards], columns=columns)
+    players = players.astype({"market_value_eur": float, "age": float})
+    quoted = wage_estimates(market.db, market.moment.pay_season, players, club.club_id).dropna(subset="wage_eur")
+    stated = {card.player_id: card.wage_eur or 0.0 for card in cards if "wage_eur" in card.from_sheet}
+    return dict(zip(quoted["player_id"].tolist(), quoted["wage_eur"].tolist(), strict=True)) | stated
+
+
+@dataclass(frozen=True)
+class _Reach:
+    """The level above which a player would not come."""
+
+    market: Market
+    max_age: int
+    squad_value: float
+    top_value: float
+    top_wage: float | None
+
+    def obstacle(self, card: Card, wage: float | None) -> str | None:
+        if card.thin:
+            return "thin evidence"
+        if (card.age or 0) // 1 > self.max_age:
+            return f"older than {self.max_age}"
+        if card.club_key and card.joined and (self.market.moment.as_of - card.joined).days < SETTLING_IN_DAYS:
+            return "only just moved"
+        if (card.market_value_eur or 0) > self.top_value:
+            return "worth far more than anyone in the squad"
+        his_club = self.market.clubs.get(card.club_key or "")
+        plays = card.minutes_share is None or card.minutes_share >= REGULAR_SHARE / 2
+        if his_club and his_club.value_eur > self.squad_value and plays:
+            return "playing for a bigger club"
+        if wage and self.top_wage and wage > self.top_wage:
+            return "paid far more than anyone in the squad"
+        return None
+
+
+def _resale(card: Card, own: bool) -> float:
+    """His fee in a year, if it moves with his forecast value. A signing leaves his contract factor behind."""
+    if card.price_basis == "loan":
+        return 0.0
+    fee = (card.fee_eur or 0) / (1 if own else card.contract_factor or 1) or card.market_value_eur or 0
+    return fee * (1 + (card.growth or 0))
+
+
+def _home_countries(market: Market, league: League, rules: PlanRules) -> list[str]:
+    rows = market.db.rows("SELECT country FROM tm_competitions WHERE competition_id = ?", [league.league_id])
+    country = rows[0]["country"] if rows else None
+    return rules.home_countries or _SAME_ASSOCIATION.get(country or "", [country] if country else [])
+
+
+def gather(market: Market, league: League, club: Club, request: PlanRequest, rules: PlanRules) -> Pool:
+    named, squad = _named(market, request), league.squad(club.club_id or 0)
+    own = {row.player_id: Card(row.player_id, row.name) for row in squad.itertuples()}
+    own |= {card.player_id: card for card in cards_of(market, list(own))}
+    wanted = named["lock"] | named["loan"] | named["free"] | set(market.sheet.terms())
+    others = [
+        card for card in market.cards.values() if card.player_id not in own and card.player_id not in named["ban"]
+    ]
+    others = [_on_offer(card, named) for card in others]
+    wages = _wages(market, club, [*own.values(), *others])
+    own_wages = [wages[player_id] for player_id in own if player_id in wages]
+    if request.wage_ceiling is not None and len(own_wages) < len(own) / 2:
+        raise FootvalError(f"A wage ceiling needs {club.name}'s wages. Add a wages file, a payroll or the club sheet.")
+
+    values = [card.market_value_eur or 0 for card in own.values()]
+    top_wage = rules.reach * max(own_wages) if own_wages else None
+    reach = _Reach(market, rules.max_age, rules.reach * club.value_eur, rules.reach * max(values, default=0), top_wage)
+    targets, left_out = {}, Counter[str]()
+    for card in others:
+        obstacle = _no_deal(card, wages.get(card.player_id), request, club)
+        if not (obstacle or request.anyone or card.player_id in wanted):
+            obstacle = reach.obstacle(card, wages.get(card.player_id))
+        if obstacle and card.player_id in named["lock"]:
+            raise FootvalError(f"{card.name} is locked but can't be signed: {obstacle}. The club sheet can fix that.")
+        if obstacle:
+            left_out[obstacle] += 1
+        else:
+            targets[card.player_id] = card
+
+    ratings = pd.concat([squad, whatif.rated_players(market.db, league, list(targets))])
+    ratings = ratings.drop_duplicates("player_id").set_index("player_id", drop=False)
+    cards, home = own | targets, _home_countries(market, league, rules)
+    if unknown := named["lock"] - set(ratings.index):
+        raise FootvalError(f"{cards_of(market, list(unknown))[0].name} is locked but has no estimates on this date.")
+    # Leaving a squad member's unknown wage at nothing would understate the bill.
+    usual_wage = median(own_wages) if own_wages else 0.0
+    options = []
+    for row in ratings.itertuples():
+        card, is_own = cards[row.player_id], row.player_id in own
+        stays = is_own and (card.loan or card.unavailable or card.price_eur is None)
+        must_have = False if row.player_id in named["ban"] else (stays or row.player_id in named["lock"] or None)
+        domestic = not home or card.country in home
+        options.append(
+            Option(
+                player_id=row.player_id,
+                line=LINE_OF.get(card.position or "") or _LINE_OF_ROLE.get(row.role, "midfielders"),
+                quality=max(row.rating - league.stand_in, 0.0),
+                own=is_own,
+                fee=0.0 if is_own and card.loan else card.price_eur or 0.0,
+                wage=wages.get(row.player_id, usual_wage),
+                resale=_resale(card, is_own),
+                senior=card.age is None or card.age >= rules.senior_age,
+                home_grown=domestic if card.home_grown is None else card.home_grown,
+                foreign=not domestic and card.country not in rules.not_foreign,
+                must_have=must_have,
+            )
+        )
+    notes = [
+        f"Citizens of {' and '.join(home)} count as home-grown, unless the club sheet says otherwise."
+        if home
+        else "The league's country is unknown, so no quota applies. Set home_countries under [plan] in settings.toml."
+    ]
+    if not own_wages:
+        notes.append("No wages are loaded, so the plan leaves them out.")
+    return Pool(options, cards, ratings, bool(own_wages), dict(left_out.most_common()), notes)
+
+
+def _no_deal(card: Card, wage: float | None, request: PlanRequest, club: Club) -> str | None:
+    """What rules a player out even when anyone may come."""
+    if card.unavailable:
+        return "unavailable"
+    if card.club_id == club.club_id:
+        return "already at the club"
+    if card.price_eur is None or card.position is None:
+        return "no price or position"
+    return "no wage estimate" if wage is None and request.wage_ceiling is not None else None

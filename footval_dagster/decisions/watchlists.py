@@ -1,0 +1,34 @@
+"""The players whom the club follows."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from footval_dagster.decisions.cards import Card
+from footval_dagster.decisions.market import Market
+from footval_dagster.decisions.notebook import DEFAULT_WATCHLIST, Notebook
+from footval_dagster.decisions.search import one_player
+
+
+@dataclass(frozen=True)
+class Watched:
+    card: Card
+    note: str
+    added: date
+    value_then_eur: float | None
+
+
+def watch(market: Market, player: str | int, watchlist: str = DEFAULT_WATCHLIST, note: str | None = None) -> Card:
+    card = one_player(market, player)
+    Notebook(market.db.home).watch(watchlist, card.player_id, card.name, card.market_value_eur, note)
+    return card
+
+
+def watchlists(market: Market) -> dict[str, list[Watched]]:
+    """A player whose data is gone stays on his list, under the name that he had."""
+    lists = defaultdict(list)
+    for row in Notebook(market.db.home).watched():
+        card = market.cards.get(row["player_id"]) or Card(row["player_id"], row["name"])
+        added = date.fromisoformat(row["added"])
+        lists[row["watchlist"]].append(Watched(card, row["note"], added, row["value_then_eur"]))
+    return dict(lists)

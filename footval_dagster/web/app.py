@@ -1,0 +1,54 @@
+"""The web app: pages and a JSON API over `decisions`."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from footval_dagster.decisions.market import Market
+from footval_dagster.decisions.typed import explain
+from footval_dagster.errors import FootvalError
+from footval_dagster.store.home import Home
+from footval_dagster.store.reader import Store
+from footval_dagster.web import json_api
+from footval_dagster.web.guards import Guard
+from footval_dagster.web.pages import clubs, evidence, fantasy, notebook, planning, players
+from footval_dagster.web.visit import Visit, status_of
+
+
+def create_app(home: Home, password: str | None = None, dagster_url: str | None = None) -> FastAPI:
+    app = FastAPI(
+        title="footval",
+        version=version("footval"),
+        description=json_api.__doc__ or "",
+        openapi_url="/api/openapi.json",
+        # FastAPI's own pages load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.store, app.state.dagster_url = Store(home), dagster_url
+    app.add_middleware(Guard, password=password)
+    app.mount("/static", StaticFiles(packages=[("footval_dagster.web", "static")]))
+    app.include_router(json_api.router)
+    for pages in (players, clubs, planning, fantasy, notebook, evidence):
+        app.include_router(pages.router, include_in_schema=False)
+    for kind in (FootvalError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _explain_failure)
+    return app
+
+
+def _explain_failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        status, problem = 422, FootvalError(explain(error.errors()))
+    elif isinstance(error, HTTPException):
+        status, problem = error.status_code, FootvalError(f"{error.detail}.")
+    else:
+        assert isinstance(error, FootvalError)
+        status, problem = status_of(error), error
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": str(problem)}, status)
+    with request.app.state.store.snapshot() as db:
+        return Visit(request, Market(db), problem).page("problem.html", status)

@@ -1,0 +1,31 @@
+"""A player's report as one dated file that needs no other, for printing and passing on."""
+
+from datetime import date
+from typing import Any
+
+from footval_dagster.decisions.market import Market
+from footval_dagster.decisions.player import PlayerReport
+from footval_dagster.decisions.provenance import provenance
+from footval_dagster.web.figures import rating_chart, value_chart
+from footval_dagster.web.templating import templates
+
+
+def report_content(report: PlayerReport) -> dict[str, Any]:
+    """What the player's page and his dossier both show."""
+    return {
+        "report": report,
+        "card": report.card,
+        "value_chart": value_chart([report], report.as_of),
+        "rating_chart": rating_chart(report.ratings),
+    }
+
+
+def dossier(market: Market, report: PlayerReport) -> str:
+    return templates.get_template("dossier.html").render(
+        report_content(report),
+        moment=market.moment,
+        provenance=provenance(market),
+        demo=market.db.home.is_demo,
+        today=date.today(),
+        standalone=True,
+    )

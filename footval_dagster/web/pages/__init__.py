@@ -1,0 +1,1 @@
+"""The pages, by subject. Each asks `decisions` and hands the answer to a template."""

@@ -1,0 +1,41 @@
+"""The simulated league with its what-ifs, and the window plan."""
+
+from fastapi import APIRouter, Response
+
+from footval_dagster.decisions.league import league_ahead, outlook, parse_moves, plannable_clubs, simulated_leagues
+from footval_dagster.decisions.plan.request import PlanRequest
+from footval_dagster.decisions.plan.rules import PlanRules
+from footval_dagster.decisions.plan.window import plan_window
+from footval_dagster.decisions.search import cards_of
+from footval_dagster.web.visit import Visiting
+
+router = APIRouter()
+
+
+@router.get("/league")
+def league_page(visit: Visiting, league: str | None = None, player: str = "", to: str = "", club: str = "") -> Response:
+    """`move` holds the moves so far, and `player` and `to` the one being added."""
+    market, moves = visit.market, parse_moves(visit.query.get("move", []))
+    leagues, found, squad = simulated_leagues(market), None, []
+    added = [(player, to or None)] if player.strip() else []
+    # A mistyped new move must not cost the earlier ones.
+    for attempt in [[*moves, *added], moves, []] if leagues else []:
+        with visit.showing_problems():
+            found = outlook(market, league, attempt)
+            break
+    if found and club:
+        squads = league_ahead(market, found.league_id).squads
+        members = squads[squads["club_id"].astype(str) == club].sort_values("rating", ascending=False)
+        squad = cards_of(market, members["player_id"].tolist())
+    kept = [f"{move['player_id']}>{move['to_club_id'] or ''}" for move in found.moves] if found else []
+    return visit.page("league.html", leagues=leagues, found=found, kept=kept, club=club, squad=squad)
+
+
+@router.get("/plan")
+def plan_page(visit: Visiting) -> Response:
+    market, found = visit.market, None
+    if "budget" in visit.query:
+        with visit.showing_problems():
+            found = plan_window(market, visit.asked(PlanRequest))
+    rules = PlanRules.load(market.db.home.settings_path)
+    return visit.page("plan.html", found=found, clubs=plannable_clubs(market), rules=rules)

@@ -1,0 +1,103 @@
+"""The overview, the shortlist and the player pages."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from footval_dagster.decisions.exports import csv_file, xlsx_file
+from footval_dagster.decisions.golden_boy import golden_boy
+from footval_dagster.decisions.notebook import Notebook
+from footval_dagster.decisions.player import CONTRACT_YEARS, compare, player_report
+from footval_dagster.decisions.provenance import provenance
+from footval_dagster.decisions.search import search
+from footval_dagster.decisions.shortlist import ORDERS, Brief, shortlist
+from footval_dagster.limits import MAX_COMPARED_PLAYERS, MAX_SHORTLIST_ROWS
+from footval_dagster.tables.pay import STYLES
+from footval_dagster.web.dossier import dossier, report_content
+from footval_dagster.web.figures import value_chart
+from footval_dagster.web.visit import Id, Visiting, download
+
+router = APIRouter()
+
+_HEADLINERS = 6
+_SEARCH_RESULTS = 30
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+@router.get("/")
+def overview(visit: Visiting) -> Response:
+    market = visit.market
+    risers = shortlist(market, Brief(limit=_HEADLINERS)).players
+    cheap = shortlist(market, Brief(sort="gap", max_age=27, limit=_HEADLINERS)).players
+    return visit.page(
+        "overview.html",
+        market=market,
+        risers=[card for card in risers if card.gain_eur],
+        cheap=[card for card in cheap if card.gap_eur],
+        young=golden_boy(market, _HEADLINERS),
+        sources=provenance(market).sources,
+    )
+
+
+@router.get("/shortlist")
+def shortlist_page(visit: Visiting) -> Response:
+    brief = found = None
+    with visit.showing_problems():
+        brief = visit.asked(Brief)
+        found = shortlist(visit.market, brief)
+    choices = {
+        "leagues": visit.market.leagues,
+        "styles": STYLES,
+        "orders": {name: order.label for name, order in ORDERS.items()},
+    }
+    return visit.page("shortlist.html", brief=brief, found=found, has_players=bool(visit.market.cards), **choices)
+
+
+@router.get("/shortlist.{kind}")
+def shortlist_file(visit: Visiting, kind: Literal["csv", "xlsx"]) -> Response:
+    """Everyone who fits, not only the page in view."""
+    brief = visit.asked(Brief).model_copy(update={"limit": MAX_SHORTLIST_ROWS, "offset": 0})
+    rows, home = shortlist(visit.market, brief).rows(), visit.market.db.home
+    name = f"shortlist-{visit.market.moment.as_of}.{kind}"
+    if kind == "csv":
+        return download(csv_file(rows, home), name, "text/csv")
+    return download(xlsx_file(rows, home), name, _XLSX)
+
+
+@router.get("/search")
+def search_page(visit: Visiting, q: str = "") -> Response:
+    clubs = visit.market.clubs_called(q)[:_HEADLINERS] if "#" not in q else []
+    best = search(visit.market, q)
+    if len(best) == 1 and not clubs:
+        return visit.redirect(f"/players/{best[0].player_id}")
+    return visit.page("search.html", q=q, cards=search(visit.market, q, close=True)[:_SEARCH_RESULTS], clubs=clubs)
+
+
+@router.get("/players/{player_id}")
+def player_page(visit: Visiting, player_id: Id, years: int = CONTRACT_YEARS) -> Response:
+    report, watched = player_report(visit.market, player_id, years), Notebook(visit.market.db.home).watched()
+    return visit.page(
+        "player.html",
+        watchlists=sorted({row["watchlist"] for row in watched}),
+        watched=[row for row in watched if row["player_id"] == player_id],
+        **report_content(report),
+    )
+
+
+@router.get("/players/{player_id}/dossier")
+def dossier_file(visit: Visiting, player_id: Id, years: int = CONTRACT_YEARS) -> Response:
+    report = player_report(visit.market, player_id, years)
+    return download(dossier(visit.market, report), f"{report.card.name} {report.as_of}.html", "text/html")
+
+
+@router.get("/compare")
+def compare_page(visit: Visiting, player: Annotated[list[str], Query(default_factory=list)]) -> Response:
+    compared = []
+    with visit.showing_problems():
+        compared = compare(visit.market, [asked for asked in player if asked.strip()])
+    rows: dict[str, dict[int, object]] = {}
+    for index, one in enumerate(compared):
+        for percentile in one.profile.percentiles if one.profile else []:
+            rows.setdefault(percentile.label, {})[index] = percentile
+    chart = value_chart(compared, visit.market.moment.as_of)
+    return visit.page("compare.html", compared=compared, statistics=rows, chart=chart, most=MAX_COMPARED_PLAYERS)

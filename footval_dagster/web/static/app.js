@@ -1,0 +1,61 @@
+// Conveniences only: every page works without this file.
+const root = document.documentElement;
+if (localStorage.theme) root.dataset.theme = localStorage.theme;
+
+function toggleTheme() {
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = localStorage.theme = dark ? "light" : "dark";
+}
+
+function suggestPlayers(input) {
+  let latest;
+  input.addEventListener("input", async () => {
+    const typed = (latest = input.value.trim());
+    if (typed.length < 3 || /#-?\d+$/.test(typed)) return;
+    const query = new URLSearchParams({ q: typed });
+    if (root.dataset.season) query.set("season", root.dataset.season);
+    const reply = await fetch(`/api/players?${query}`);
+    if (!reply.ok) return;
+    const found = await reply.json();
+    if (typed !== latest) return;
+    // The id after the name keeps namesakes apart.
+    input.list.replaceChildren(...found.map((p) => new Option(p.club ?? "", `${p.name} #${p.player_id}`)));
+  });
+}
+
+addEventListener("DOMContentLoaded", () => {
+  document.querySelector("#theme")?.addEventListener("click", toggleTheme);
+  document.querySelectorAll("input[list=players]").forEach(suggestPlayers);
+  document.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  if (matchMedia("(max-width: 860px)").matches) {
+    document.querySelectorAll("details[data-wide-only]").forEach((panel) => (panel.open = false));
+  }
+});
+
+addEventListener("change", (event) => {
+  if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
+});
+
+addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+  else event.submitter?.setAttribute("aria-busy", "true");
+});
+addEventListener("pageshow", () => {
+  document.querySelectorAll("[aria-busy]").forEach((button) => button.removeAttribute("aria-busy"));
+});
+
+// Blank fields stay out of the address, so that it is short enough to pass round.
+addEventListener("formdata", ({ target, formData }) => {
+  if (target.method !== "get") return;
+  for (const name of new Set(formData.keys())) {
+    if (formData.getAll(name).every((value) => value === "")) formData.delete(name);
+  }
+});
+
+addEventListener("keydown", (event) => {
+  if (event.key === "/" && !event.target.matches("input, select, textarea")) {
+    event.preventDefault();
+    document.querySelector("#search").focus();
+  }
+});

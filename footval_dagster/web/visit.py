@@ -1,0 +1,92 @@
+"""One request: its version of the tables, its season, and how to answer it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any, get_origin
+from urllib.parse import quote
+
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from pydantic import BaseModel, Field
+
+from footval_dagster.decisions.market import Market, NotFound
+from footval_dagster.decisions.moments import moments
+from footval_dagster.decisions.search import Namesakes
+from footval_dagster.decisions.typed import Model, checked
+from footval_dagster.errors import FootvalError
+from footval_dagster.web.templating import address, templates
+
+
+def status_of(error: FootvalError) -> int:
+    return 404 if isinstance(error, NotFound) else 400
+
+
+@dataclass
+class Visit:
+    request: Request
+    market: Market
+    problem: FootvalError | None = None
+
+    @property
+    def replay(self) -> str | None:
+        return None if self.market.moment.newest else self.market.moment.key
+
+    @property
+    def query(self) -> dict[str, list[str]]:
+        """The address's fields, less the blank ones."""
+        given = self.request.query_params
+        fields = {name: [text.strip() for text in given.getlist(name) if text.strip()] for name in given}
+        return {name: texts for name, texts in fields.items() if texts and name != "season"}
+
+    def asked(self, model: type[Model]) -> Model:
+        return checked(model, **_fields(model, self.query))
+
+    @contextmanager
+    def showing_problems(self) -> Iterator[None]:
+        """A mistake in a form is shown above that form, with what was typed still in it."""
+        try:
+            yield
+        except FootvalError as error:
+            self.problem = error
+
+    def page(self, template: str, status: int = 200, **content: Any) -> HTMLResponse:
+        db = self.market.db
+        html = templates.get_template(template).render(
+            content,
+            path=self.request.url.path,
+            query=self.query,
+            moment=self.market.moment,
+            moments=moments(db),
+            replay=self.replay,
+            demo=db.home.is_demo,
+            dagster_url=self.request.app.state.dagster_url,
+            problem=self.problem,
+            namesakes=self.problem if isinstance(self.problem, Namesakes) else None,
+        )
+        return HTMLResponse(html, status_of(self.problem) if self.problem and status == 200 else status)
+
+    def redirect(self, path: str, **query: Any) -> RedirectResponse:
+        return RedirectResponse(address(path, season=self.replay, **query), 303)
+
+
+def _fields(model: type[BaseModel], query: dict[str, list[str]]) -> dict[str, Any]:
+    return {
+        name: query[name] if get_origin(field.annotation) is list else query[name][-1]
+        for name, field in model.model_fields.items()
+        if name in query
+    }
+
+
+def _visit(request: Request) -> Iterator[Visit]:
+    with request.app.state.store.snapshot() as db:
+        yield Visit(request, Market(db, request.query_params.get("season")))
+
+
+Visiting = Annotated[Visit, Depends(_visit, scope="function")]
+Id = Annotated[int, Field(gt=-(2**63), lt=2**63)]
+
+
+def download(content: bytes | str, name: str, media_type: str) -> Response:
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
