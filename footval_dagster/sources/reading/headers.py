@@ -83,6 +83,11 @@ def find_header(file: InputFile, expect: Sequence[str], aliases: Aliases) -> Hea
     return header
 
 
+def header_width(file: InputFile, names: Sequence[str]) -> int:
+    """How many columns are named in the row that has most of these names."""
+    return len(max((folded for _, folded in _candidates(file)), key=lambda folded: _matches(folded, names, {})))
+
+
 def _matches(folded: frozenset[str], names: Iterable[str], aliases: Aliases) -> int:
     return sum(any(fold_header(spelling) in folded for spelling in (name, *aliases.get(name, ()))) for name in names)
 

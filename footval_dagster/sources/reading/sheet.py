@@ -203,7 +203,9 @@ def _mask(marks: Any) -> np.ndarray:
 
 
 def _tidy_text(text: str) -> str | None:
-    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip(" \t\r\n\ufeff\u200b") or None
+    return (
+        unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("’", "'").strip(" \t\r\n\ufeff\u200b") or None
+    )
 
 
 def _chooser(choices: Mapping[str, Any], expected: str | None) -> Callable[[str], Any]:

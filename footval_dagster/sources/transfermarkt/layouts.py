@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from footval_dagster.sources.reading import Sheet, has_columns
-from footval_dagster.sources.reading.headers import find_header
+from footval_dagster.sources.reading.headers import header_width
 from footval_dagster.sources.source import InputFile
 from footval_dagster.sources.transfermarkt import columns
 
@@ -78,6 +78,8 @@ LAYOUTS = (
 )
 _AVAILABILITY = Layout("availability", columns.availability, "", "competition_id season club_id player_id round status")
 _ENOUGH = 3
+# People join Transfermarkt's columns onto wide tables of statistics, which belong to another source.
+_MOST_COLUMNS = 60
 
 
 def layout_of(file: InputFile) -> Layout | None:
@@ -87,11 +89,12 @@ def layout_of(file: InputFile) -> Layout | None:
         if has_columns(file, *layout.own.split(), at_least=1) and has_columns(file, *layout.names, at_least=_ENOUGH)
     ]
     if marked:
-        return max(marked, key=lambda layout: sum(has_columns(file, name) for name in layout.names))
+        best = max(marked, key=lambda layout: sum(has_columns(file, name) for name in layout.names))
+        return best if header_width(file, best.names) <= _MOST_COLUMNS else None
     # These two have no column of their own, so they must match more closely.
     if has_columns(file, *_AVAILABILITY.names, at_least=len(_AVAILABILITY.names) - 1):
         return _AVAILABILITY
     names = _PLAYER_NAMES.names
-    if has_columns(file, *names) and sum(map(bool, find_header(file, names, {}).cells)) == len(names):
+    if has_columns(file, *names) and header_width(file, names) == len(names):
         return _PLAYER_NAMES
     return None

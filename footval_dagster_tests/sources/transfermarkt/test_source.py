@@ -173,7 +173,15 @@ def test_bad_files_are_refused(load, text, cause):
         load(text)
 
 
-@pytest.mark.parametrize("header", ["player_id,player_name,birth_date,position", "player_id,name,date_of_birth,wage"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "player_id,player_name,birth_date,position",
+        "player_id,name,date_of_birth,wage",
+        VALUES.strip() + "".join(f",statistic_{number}" for number in range(99)),
+    ],
+    ids=["match sheet", "payroll", "statistics"],
+)
 def test_other_providers_files_are_left_alone(tmp_path, header):
     (tmp_path / "players.csv").write_text(f"{header}\n1,A,2000-01-01,2\n")
     assert not TRANSFERMARKT.recognises(InputFile(tmp_path / "players.csv", "players.csv"))
