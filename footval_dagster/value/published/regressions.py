@@ -17,21 +17,19 @@ LAMBDAS = np.geomspace(0.1, 0.0001, 43)
 MOST_DRIVERS = 15
 TREES = 100
 DEPTH = 6
-ROWS_PER_TREE = 5
+FULL_FOREST_ROWS = 500
 
 
 class Normaliser:
     """(x - mean) / max, with the league's log value only centred. A missing figure becomes the mean."""
 
     def __init__(self, features: pd.DataFrame) -> None:
-        varying = features.loc[:, features.max() > features.min()]
-        self.columns = list(varying.columns)
-        self._low, self._high, self._mean = (
-            varying.min().to_numpy(),
-            varying.max().to_numpy(),
-            varying.mean().to_numpy(),
-        )
-        self._scale = np.where(varying.columns == LEAGUE_VALUE, 1.0, varying.abs().max())
+        values = features.to_numpy(dtype=float)
+        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+        varies = high > low
+        self.columns = features.columns[varies]
+        self._low, self._high, self._mean = low[varies], high[varies], np.nanmean(values[:, varies], axis=0)
+        self._scale = np.where(self.columns == LEAGUE_VALUE, 1.0, np.maximum(self._high, -self._low))
 
     def __call__(self, features: pd.DataFrame) -> np.ndarray:
         # A goal in three minutes of football would otherwise be extrapolated to a fortune.
@@ -69,7 +67,7 @@ class Forest:
 
     def __init__(self, features: pd.DataFrame, log_values: pd.Series) -> None:
         self._normalise = Normaliser(features)
-        trees = min(TREES, len(features) // ROWS_PER_TREE + 1)
+        trees = TREES if len(features) >= FULL_FOREST_ROWS else max(len(features) // 10, 5)
         self._forest = RandomForestRegressor(trees, max_depth=DEPTH, max_features=1 / 3, random_state=0)
         self._forest.fit(self._normalise(features), log_values.to_numpy())
 
