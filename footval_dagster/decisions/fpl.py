@@ -41,6 +41,8 @@ class Request:
     """Chips to play, such as `wildcard:12`."""
     keep_chips: bool = False
     """Play no chip unasked."""
+    exhaustive: bool = False
+    """Consider every player in the game, not a shortlist. It can take minutes."""
     options: int = 3
     season: int | None = None
     gameweek: int | None = None
@@ -102,6 +104,8 @@ def plan(db: Snapshot, request: Request) -> Answer:
     settings = PlannerSettings.load(db.home.settings_path)
     if request.keep_chips:
         settings = settings.model_copy(update={"chip_weeks": 0})
+    if request.exhaustive:
+        settings = settings.model_copy(update={"shortlist": 0, "seconds": 10 * settings.seconds})
     market = _market(db, deadline)
     names = Names(market.players)
     wishes = Wishes(

@@ -13,6 +13,7 @@ from footval_dagster.fantasy.rules import FplSettings, rules_for
 from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.fantasy import FPL_FORECASTS, FPL_PUBLISHED_FORECASTS
 from footval_dagster.tables.seasons import season_label
+from footval_dagster.tables.table import Table
 
 REPLAY_WEEKS = 4
 # A season takes 38 plans, so each stops once it is provably this near the best.
@@ -30,11 +31,8 @@ def replay(
     if unknown := set(methods) - set(METHODS):
         raise FootvalError(f"{min(unknown)!r} is no method. The methods are {', '.join(METHODS)}.")
     season = find_deadline(db, season, None, weeks).season
-    *sources, forecasts, published = (
-        table.conform(db.frame(f"FROM {table.name} WHERE season = ?", [season]))
-        for table in (*SOURCE_TABLES, FPL_FORECASTS, FPL_PUBLISHED_FORECASTS)
-    )
-    game = Game(*sources)
+    game = season_game(db, season)
+    forecasts, published = (_season_rows(db, table, season) for table in (FPL_FORECASTS, FPL_PUBLISHED_FORECASTS))
     if game.matches.empty:
         raise FootvalError(f"No match of {season_label(season)} has been played.")
     rules = rules_for(season, FplSettings.load(db.home.settings_path).rules)
@@ -56,3 +54,11 @@ def season_totals(weeks: pd.DataFrame) -> pd.DataFrame:
         hits=("hits", "sum"),
         chips=("chip", "count"),
     )
+
+
+def season_game(db: Snapshot, season: int) -> Game:
+    return Game(*(_season_rows(db, table, season) for table in SOURCE_TABLES))
+
+
+def _season_rows(db: Snapshot, table: Table, season: int) -> pd.DataFrame:
+    return table.conform(db.frame(f"FROM {table.name} WHERE season = ?", [season]))

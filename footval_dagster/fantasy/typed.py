@@ -12,8 +12,9 @@ from footval_dagster.identity.search import find_players
 from footval_dagster.tables.fantasy import FPL_POSITIONS
 from footval_dagster.tables.spelling import fold
 
-_ENTRY = re.compile(r"(?P<name>[^(@]*)(?:\((?P<club>[^)]*)\))?\s*(?:@\s*£?(?P<paid>\d{1,2}(?:[.,]\d)?)0?m?)?", re.I)
-_SEPARATORS = re.compile(r"[;\n\r\t]|(?<!@\d)(?<!@\d\d)(?<!@ \d)(?<!@ \d\d),|,(?!\dm?\s*(?:[,;\n\r]|$))")
+_ENTRY = re.compile(r"(?P<name>[^(@]+)(?:\((?P<club>[^)]*)\))?\s*(?:@\s*£?(?P<paid>\d{1,2}(?:\.\d0?)?)m?)?", re.I)
+_SEPARATORS = re.compile(r"[,;\n\r\t]")
+_DECIMAL_COMMA = re.compile(r"(@\s*£?\d{1,2}),(\d)(?!\d)")
 _CHIP_SPELLINGS: dict[str, ChipName] = {name.replace("_", ""): name for name in CHIP_NAMES} | {
     "wc": "wildcard",
     "fh": "free_hit",
@@ -26,7 +27,8 @@ _CHIP_SPELLINGS: dict[str, ChipName] = {name.replace("_", ""): name for name in 
 
 def entries(typed: Sequence[str | int]) -> list[str]:
     """Each item may itself be a list, split by commas, semicolons or lines. `@7,5` is a price."""
-    return [entry.strip() for item in typed for entry in _SEPARATORS.split(str(item)) if entry.strip()]
+    text = _DECIMAL_COMMA.sub(r"\1.\2", "\n".join(map(str, typed)))
+    return [entry.strip() for entry in _SEPARATORS.split(text) if entry.strip()]
 
 
 def chip_named(typed: str) -> ChipName:
@@ -81,7 +83,7 @@ class Names:
             raise FootvalError(
                 f"{entry!r} could be {' or '.join(map(_described, found[:8]))}. Give the id or the club."
             )
-        return found[0], round(10 * float(parts["paid"].replace(",", "."))) if parts["paid"] else None
+        return found[0], round(10 * float(parts["paid"])) if parts["paid"] else None
 
 
 def _described(player: dict[str, Any]) -> str:
