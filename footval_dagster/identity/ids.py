@@ -1,9 +1,24 @@
 """Ids for those whom Transfermarkt does not know."""
 
+from collections.abc import Iterable
 from hashlib import blake2b
+
+import numpy as np
+
+_SEPARATOR = "\x1f"
+_SPARE_BITS = 12
+
+
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=8).digest()
 
 
 def own_id(*parts: object) -> int:
     """A negative id that depends on `parts` alone, and is small enough to pass through JSON unchanged."""
-    digest = blake2b("\x1f".join(map(str, parts)).encode(), digest_size=8).digest()
-    return -1 - (int.from_bytes(digest) >> 12)
+    return -1 - (int.from_bytes(_digest(_SEPARATOR.join(map(str, parts)))) >> _SPARE_BITS)
+
+
+def own_ids(source: str, keys: Iterable[object]) -> np.ndarray:
+    """`own_id(source, key)` for many keys."""
+    digests = b"".join([_digest(f"{source}{_SEPARATOR}{key}") for key in keys])
+    return -1 - (np.frombuffer(digests, dtype=">u8") >> _SPARE_BITS).astype(np.int64)

@@ -1,40 +1,13 @@
-"""Names as bags of words, and how much two of them agree."""
+"""How much two names agree."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from anyascii import anyascii
 from rapidfuzz import fuzz
 from rapidfuzz.process import cpdist
 
-_PARTICLES = {"de", "da", "do", "dos", "das", "di", "del", "la", "le", "van", "von", "der", "den", "el", "al", "jr"}
-_MAX_WORDS = 12
-
-# Spellings that providers swap, mostly in transliteration: Đurić and Djuric, Sørensen and Soerensen, Yuriy and Jurij.
-_SAME_SOUND = (
-    # A word must still begin as its initial does.
-    ("\nkh", "\nk"),
-    ("\nph", "\np"),
-    ("\nou", "\no"),
-    ("\nx", "\ns"),
-    ("dj", "d"),
-    ("kh", "h"),
-    ("g", "h"),
-    ("ph", "f"),
-    ("ou", "u"),
-    ("oe", "o"),
-    ("ae", "a"),
-    ("ue", "u"),
-    ("x", "cs"),
-    ("k", "c"),
-    ("w", "v"),
-    ("y", "i"),
-    ("z", "s"),
-)
-_DOUBLED = re.compile(r"([a-z])\1+")
+from footval_dagster.identity.words import Words, sounds, spread
 
 # Familiar forms that spelling does not give away.
 _FAMILIAR = (
@@ -46,36 +19,13 @@ _FAMILIAR = (
 )
 
 _CLOSE_SPELLING = 75
+_OTHER_LETTERS = 3
 _RAREST_WORD = 1 / 30_000
 _COUNTRY_SMOOTHING = 50
 # Log-likelihood ratios, in nats.
 _MISSPELT = -2.5
 _SAME_INITIAL = 2.3
 _SAME_CULTURE = 2.0
-
-
-@dataclass(frozen=True)
-class Words:
-    """Every row's distinct words, flat and in row order."""
-
-    row: np.ndarray
-    word: np.ndarray
-    """Indexes `vocabulary`."""
-    shown: np.ndarray
-    """Whether it is in the name that he goes by, not only in the full one."""
-    leading: np.ndarray
-    """Whether it starts either name."""
-    vocabulary: np.ndarray
-    start: np.ndarray
-    size: np.ndarray
-
-    def prefix(self, letters: int) -> np.ndarray:
-        """A code for the first letters of each word."""
-        return pd.factorize(self.vocabulary.astype(f"S{letters}").astype("S8").view(np.int64))[0][self.word]
-
-    @property
-    def length(self) -> np.ndarray:
-        return np.strings.str_len(self.vocabulary.astype("S20"))[self.word]
 
 
 @dataclass(frozen=True)
@@ -91,83 +41,25 @@ class NameAgreement:
     """How many words of the names that they go by are missing from the other's."""
 
 
-def _mend(words: list[str], counts: np.ndarray) -> list[str]:
-    """Windows-1252 saves `ć` as `?`. Such a word becomes the commonest intact one that fits."""
-    if not any("?" in word for word in words):
-        return words
-    intact = " ".join(words[index] for index in np.argsort(-counts, kind="stable") if "?" not in words[index])
-    padded = f" {intact} "
-
-    def mend(word: str) -> str:
-        fits = re.search(" " + word.replace("?", "(?:dj|[a-z])") + " ", padded) if word.strip("?") else None
-        return fits.group().strip() if fits else word.replace("?", "")
-
-    return [mend(word) if "?" in word else word for word in words]
-
-
-def _sounds(written: Sequence[str], counts: np.ndarray) -> list[str]:
-    """Each word as it sounds, or empty if it says nothing. They are handled as one string, for speed."""
-    text = "\n".join(written)
-    text = text.translate({ord(letter): anyascii(letter).replace("\n", "") for letter in set(text) - {"\n"}})
-    plain = _mend(re.sub(r"[^a-z0-9?\n]", "", text.lower()).split("\n"), counts)
-    text = "".join("\n" if word in _PARTICLES else f"\n{word}" for word in plain)
-    for spelling, sound in _SAME_SOUND:
-        text = text.replace(spelling, sound)
-    return _DOUBLED.sub(r"\1", text).split("\n")[1:]
-
-
-def split_names(names: pd.Series, full_names: pd.Series) -> Words:
-    """Each row's two names as one bag. An initial gives way to the word that it stands for."""
-    both = pd.concat([names, full_names]).fillna("").astype(str).str.replace("\0", "")
-    text = " \0 ".join(both.tolist())
-    for separator in ".-,–":
-        text = text.replace(separator, " ")
-    codes, written = pd.factorize(np.array([*text.split(), "\0"], dtype=object))
-    name = np.cumsum(codes == codes[-1])
-    sounds, vocabulary = pd.factorize(np.array(_sounds(written.tolist(), np.bincount(codes)), dtype=object))
-    spoken = (vocabulary != "")[sounds[codes]]
-    name, word = name[spoken], sounds[codes[spoken]]
-    leading = np.diff(name, prepend=-1) > 0
-    row, shown = name % len(names), name < len(names)
-
-    letters = vocabulary.astype("S2").view(np.uint8).reshape(-1, 2)
-    initial = (letters[:, 1] == 0)[word]
-    row_letter = pd.Series(row * 256 + letters[:, 0][word])
-    spelt_out = initial & row_letter.isin(row_letter[~initial & ~shown]).to_numpy()
-    expands = ~shown & ~initial & row_letter.isin(row_letter[spelt_out]).to_numpy()
-    expands[expands] = ~row_letter[expands].duplicated().to_numpy()
-    shown, leading = shown | expands, leading | expands
-
-    row_word = row * len(vocabulary) + word
-    order = np.flatnonzero(~spelt_out)
-    order = order[np.argsort(row_word[order], kind="stable")]
-    first = np.flatnonzero(np.diff(row_word[order], prepend=-1))
-    shown, leading = (np.logical_or.reduceat(flag[order], first) for flag in (shown, leading))
-    row, word = row[order[first]], word[order[first]]
-    size = np.bincount(row, minlength=len(names))
-    return Words(row, word, shown, leading, vocabulary, np.cumsum(size) - size, np.minimum(size, _MAX_WORDS))
-
-
-def _formal(vocabulary: np.ndarray) -> np.ndarray:
+def _formal(words: Words) -> np.ndarray:
     """A code for each word that is the same for Joe and Joseph."""
-    families = [(-1 - code, name) for code, family in enumerate(_FAMILIAR.split(",")) for name in family.split()]
-    sounds = _sounds([name for _, name in families], np.ones(len(families)))
-    codes = {sound: code for sound, (code, _) in zip(sounds, families, strict=True)}
-    return np.array([codes.get(word, index) for index, word in enumerate(vocabulary)])
+    family, names = zip(
+        *((n, name) for n, line in enumerate(_FAMILIAR.split(",")) for name in line.split()), strict=True
+    )
+    familiar = sounds(list(names), np.ones(len(names)))
+    order = np.argsort(familiar)
+    nearest = order[np.searchsorted(familiar[order], words.vocabulary) % len(order)]
+    own = np.arange(len(words.vocabulary))
+    return np.where(familiar[nearest] == words.vocabulary, -1 - np.array(family)[nearest], own)[words.word]
 
 
-def _spread(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For groups of these sizes laid end to end, each item's group and its place in it."""
-    group = np.repeat(np.arange(len(sizes)), sizes)
-    return group, np.arange(len(group)) - (np.cumsum(sizes) - sizes)[group]
-
-
-def matching(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of every pair of equal keys."""
-    order = np.argsort(right, kind="stable")
-    start, end = (np.searchsorted(right[order], left, side) for side in ("left", "right"))
-    ours, place = _spread(end - start)
-    return ours, order[start[ours] + place]
+def _spelt_alike(words: Words, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """For pairs of words of the vocabulary. Only those that have most of their letters in common are compared."""
+    alphabet = np.bitwise_or.reduce(np.uint32(1) << (words.letters[:, :12] % 32), axis=1) >> 1
+    alike = np.bitwise_count(alphabet[a] ^ alphabet[b]) <= _OTHER_LETTERS
+    ours, theirs = (words.vocabulary[side[alike]].tolist() for side in (a, b))
+    alike[alike] = cpdist(ours, theirs, scorer=fuzz.ratio) >= _CLOSE_SPELLING
+    return alike
 
 
 def _rarity(words: Words, country: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -185,11 +77,11 @@ def compare_names(
     words: Words, left: np.ndarray, right: np.ndarray, country: np.ndarray, compatriots: np.ndarray
 ) -> NameAgreement:
     """Align the words of each pair of rows. A shared word counts for more the rarer it is where they come from."""
-    left_pair, left_place = _spread(words.size[left])
-    right_pair, right_place = _spread(words.size[right])
+    left_pair, left_place = spread(words.size[left])
+    right_pair, right_place = spread(words.size[right])
     left_words, right_words = words.start[left][left_pair] + left_place, words.start[right][right_pair] + right_place
     # Every word of one side against every word of the other.
-    left_slot, place = _spread(words.size[right][left_pair])
+    left_slot, place = spread(words.size[right][left_pair])
     pair = left_pair[left_slot]
     right_slot = (np.cumsum(words.size[right]) - words.size[right])[pair] + place
     a, b = left_words[left_slot], right_words[right_slot]
@@ -200,17 +92,19 @@ def compare_names(
     shorter = np.minimum(length[a], length[b])
     left_free, right_free = (np.bincount(slot, same)[slot] == 0 for slot in (left_slot, right_slot))
     free = left_free & right_free
-    formal = _formal(words.vocabulary)[words.word]
+    formal = _formal(words)
     close = free & (formal[a] == formal[b])
     asked = np.flatnonzero(free & (shorter >= 3))
-    likeness = cpdist(words.vocabulary[words.word[a[asked]]], words.vocabulary[words.word[b[asked]]], scorer=fuzz.ratio)
     # Alex and Alexandros, or Nico and Nicolás.
     short_form = (stem[a[asked]] == stem[b[asked]]) & words.leading[a[asked]] & words.leading[b[asked]]
-    close[asked] |= (likeness >= _CLOSE_SPELLING) | short_form
+    close[asked] |= _spelt_alike(words, words.word[a[asked]], words.word[b[asked]]) | short_form
 
     anywhere, at_home = _rarity(words, country)
-    rarity = np.where(compatriots[pair], np.minimum(at_home[a], at_home[b]), np.minimum(anywhere[a], anywhere[b]))
-    gain = np.where(same, np.maximum(rarity, 0.1), np.where(close, np.clip(rarity + _MISSPELT, 0.5, 6), 0))
+    met = np.flatnonzero(same | close)
+    x, y = a[met], b[met]
+    rarity = np.where(compatriots[pair[met]], np.minimum(at_home[x], at_home[y]), np.minimum(anywhere[x], anywhere[y]))
+    gain = np.zeros(len(a))
+    gain[met] = np.where(same[met], np.maximum(rarity, 0.1), np.clip(rarity + _MISSPELT, 0.5, 6))
     gain[(shorter == 1) & same_letter & (same | free)] = _SAME_INITIAL
 
     def side(slot: np.ndarray, pair_of: np.ndarray, shown: np.ndarray) -> tuple[np.ndarray, ...]:

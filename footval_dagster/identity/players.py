@@ -8,7 +8,7 @@ import pandas as pd
 
 from footval_dagster.identity.corrections import Decisions, player_decisions
 from footval_dagster.identity.evidence import WRONG_DATES, weigh
-from footval_dagster.identity.ids import own_id
+from footval_dagster.identity.ids import own_ids
 from footval_dagster.identity.records import as_records, likely_pairs
 from footval_dagster.tables.identity import LINK_REVIEW
 
@@ -146,6 +146,6 @@ def link_players(
         if chosen is not None:
             player_id[ids.get_loc(key)], confidence[ids.get_loc(key)] = chosen, 1.0
     unlinked = np.isnan(confidence)
-    player_id[unlinked] = [own_id(source, key) for key in ids[unlinked].tolist()]
+    player_id[unlinked] = own_ids(source, ids[unlinked].tolist())
     players = pd.DataFrame({"source_player_id": ids, "player_id": player_id, "link_confidence": confidence})
     return Links(players, review, decisions.unclear)

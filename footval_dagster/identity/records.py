@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from footval_dagster.identity.names import Words, matching, split_names
+from footval_dagster.identity.words import Words, split_names, spread
 from footval_dagster.tables.positions import POSITIONS
 from footval_dagster.tables.spelling import country_key
 
@@ -45,7 +45,9 @@ class Records:
 
 
 def _days(dates: pd.Series) -> np.ndarray:
-    return ((pd.to_datetime(dates) - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(dtype=float)
+    if dates.isna().all():
+        return np.full(len(dates), np.nan)
+    return (dates.astype("datetime64[us]").to_numpy() - np.datetime64(0, "us")) / np.timedelta64(1, "D")
 
 
 def _birth_window(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -75,6 +77,11 @@ def _countries(rows: pd.DataFrame, people: int) -> tuple[np.ndarray, np.ndarray]
     return passports, born[:, 0]
 
 
+def _codes(cells: pd.Series, known: tuple[str, ...]) -> np.ndarray:
+    codes, distinct = pd.factorize(cells)
+    return np.array([*(known.index(each) if each in known else -1 for each in distinct), -1])[codes]
+
+
 def as_records(people: pd.DataFrame, candidates: pd.DataFrame) -> Records:
     rows = pd.concat([side[side.columns.intersection(_FACTS)] for side in (people, candidates)], ignore_index=True)
     rows = rows.reindex(columns=_FACTS)
@@ -85,14 +92,18 @@ def as_records(people: pd.DataFrame, candidates: pd.DataFrame) -> Records:
         pd.factorize(rows["club"])[0],
         *_countries(rows, len(people)),
         rows["height_cm"].astype(float).to_numpy(),
-        pd.Index(FEET).get_indexer(rows["foot"].astype("str")),
-        pd.Index(POSITIONS).get_indexer(rows["position"].astype("str")),
+        _codes(rows["foot"], FEET),
+        _codes(rows["position"], POSITIONS),
     )
 
 
 def _join(rows: np.ndarray, keys: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The pairs of a `left` and a `right` row that share a key, each as one number."""
-    ours, theirs = matching(keys[left], keys[right])
+    code, distinct = pd.factorize(keys[right])
+    sizes = np.append(np.bincount(code), 0)
+    wanted = pd.Index(distinct).get_indexer(keys[left])
+    ours, place = spread(sizes[wanted])
+    theirs = np.argsort(code)[(np.cumsum(sizes) - sizes)[wanted[ours]] + place]
     return rows[left][ours] << 32 | rows[right][theirs]
 
 
@@ -114,8 +125,10 @@ def likely_pairs(records: Records) -> tuple[np.ndarray, np.ndarray]:
     found.append(_join(row, words.word, single & person, named & ~person))
     found.append(_join(row, words.word, named & person, single & ~person))
 
-    first, other = matching(row, row)
-    wanted = words.leading[first] & whole[other] & (first != other)
+    leaders = np.flatnonzero(words.leading)
+    leader, place = spread(words.size[row[leaders]])
+    first, other = leaders[leader], words.start[row[leaders]][leader] + place
+    wanted = whole[other] & (first != other)
     first, other = first[wanted], other[wanted]
     letter = words.prefix(1)
     found.append(_join(row[other], stem[other] << 8 | letter[first], person[other], ~person[other]))
@@ -126,5 +139,6 @@ def likely_pairs(records: Records) -> tuple[np.ndarray, np.ndarray]:
     keys = np.round(whole_bag * 1e6).astype(np.int64)
     found.append(_join(everyone, keys, spoken & (everyone < records.people), spoken & (everyone >= records.people)))
 
-    pairs = np.sort(pd.unique(np.concatenate(found)))
+    pairs = np.sort(np.concatenate(found))
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     return pairs >> 32, pairs & (2**32 - 1)
