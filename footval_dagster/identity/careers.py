@@ -142,7 +142,7 @@ def careers(rows: pd.DataFrame) -> pd.DataFrame:
             index=mixed.index,
         ).astype(known.dtypes)
         by_id = followed["career"][~mixed["no_id"]].groupby(mixed["source_player_id"]).first()
-        known["career"] = known["career"].map(by_id).fillna(followed["career"]).fillna(known["career"]).astype("str")
+        known["career"] = known["career"].map(by_id).astype("str").fillna(followed["career"]).fillna(known["career"])
         known = known.fillna(followed[["birth_date", "full_name"]])
     first_id = _first_ids(known.assign(name=rows["name"]))
-    return known.assign(career=known["career"].map(first_id).fillna(known["career"]).astype("str"))
+    return known.assign(career=known["career"].map(first_id).astype("str").fillna(known["career"]))

@@ -1,5 +1,6 @@
 """Which league and season an export is of. No column says: it comes from the options or the path."""
 
+import re
 from pathlib import PurePosixPath
 
 import pandas as pd
@@ -7,9 +8,14 @@ import pandas as pd
 from footval_dagster.errors import BadInput, NeedsOption
 from footval_dagster.sources.reading import league_in_path, season_in_path
 from footval_dagster.sources.source import InputFile
-from footval_dagster.tables.leagues import find_league, is_known_country
+from footval_dagster.tables.leagues import find_league, is_known_country, is_youth
 from footval_dagster.tables.seasons import FIRST_SEASON
+from footval_dagster.tables.spelling import fold
 
+_A_LEAGUE = re.compile(r"league|lig(a|ue)?\b|division|serie|premier|championship")
+_A_SELECTION = re.compile(
+    r"((all|full|gk|def|mid|fwd|(goalkeep|keep|defend|midfield|wing|attack|strik)er|forward|back|\d+)s? ?)+"
+)
 _HOME_PLAYERS = 100
 """With this many players from one country, and none commoner, a league is taken to be that country's."""
 
@@ -25,19 +31,28 @@ def _home_country(birth_countries: pd.Series) -> str | None:
     return str(counts.index[0]) if len(counts) and counts.iloc[0] >= _HOME_PLAYERS else None
 
 
+def _words(part: str) -> str | None:
+    """A file's or folder's name, less its season and such words as `Search results`."""
+    name = league_in_path(part) or (None if season_in_path(part) else league_in_path(f"{FIRST_SEASON}/{part}"))
+    return name if name and not _A_SELECTION.fullmatch(fold(name)) else None
+
+
 def league_by_path(given_as: str, home: str | None = None) -> str | None:
-    """From names and folders such as `Serie A 21-22.csv`, `2021/Italy/export.xlsx` or `Brazil/Serie A/2021.csv`."""
-    path = PurePosixPath(given_as)
-    parts = [path.name.removesuffix(".gz").rsplit(".", 1)[0], *reversed(path.parts[:-1])]
-    country = next(filter(is_known_country, parts), None)
-    names = [name for name in [league_in_path(given_as), *parts] if name and not is_known_country(name)]
-    for name in names:
+    """From paths such as `Serie A 21-22.csv`, `Brazil/Serie B/2021.csv` or `2021/Italy/Search results.xlsx`."""
+    names = list(filter(None, map(_words, reversed(PurePosixPath(given_as).parts))))
+    country = next(filter(is_known_country, names), None)
+    inside = names[: names.index(country)] if country else names
+    for name in inside:
         if league := find_league(f"{country} {name}") if country else find_league(name, home):
             return league.name
-        if name == league_in_path(given_as):
+        if (_A_LEAGUE.search(fold(name)) or is_youth(name)) and (country or name == league_in_path(given_as)):
             return f"{country}. {name}" if country else name
-    beside_season = league_in_path(given_as)
-    return league_name(country or beside_season) if country or beside_season else None
+    if not country:
+        beside_season = league_in_path(given_as)
+        return beside_season if beside_season in names else None
+    # A country alone stands for its first division, but an unknown name in its folder could be any.
+    outside = (find_league(f"{country} {name}") for name in names[len(inside) + 1 :])
+    return None if inside else next((league.name for league in outside if league), league_name(country))
 
 
 def league_and_season(file: InputFile, birth_countries: pd.Series) -> tuple[str, int]:
