@@ -67,3 +67,20 @@ def _calibration(forecasts: pd.DataFrame, fair: pd.DataFrame) -> pd.DataFrame:
             calibration_rows("value_forecast", "footval", label, rows["outcome"] - start, rows["forecast"] - start)
         )
     return pd.concat(parts)
+
+
+@step(
+    "value",
+    writes=[PAPER_TEST_SCORES],
+    needs=[FUTURE_VALUE_ROWS, VALUE_FEATURES],
+    uses=[TM_PLAYERS, TM_VALUATIONS],
+    dated=False,
+)
+def take_paper_test(data: Inputs) -> Result:
+    """Takes the future-value paper's five-fold test with our features, without the player's own value."""
+    from footval_dagster.value import paper_test
+
+    published = data.read(FUTURE_VALUE_ROWS, ["player_id", "segment", "valued_on", "log_value"])
+    stored = data.read(VALUE_FEATURES, since=int(published["valued_on"].dt.year.min()) - 5)
+    rows = paper_test.paper_rows(published, data.read(TM_PLAYERS), data.read(TM_VALUATIONS), stored)
+    return Result({PAPER_TEST_SCORES: pd.DataFrame(paper_test.paper_test_scores(rows))})

@@ -56,7 +56,7 @@ def weighted_spells(wyscout: pd.DataFrame, season: int, as_of: pd.Timestamp) -> 
 
     With a quarter of this season played, the latest window is that quarter and three quarters of the season before.
     """
-    rows = wyscout[wyscout["season"].between(season - len(WINDOWS), season) & (wyscout["minutes"] > 0)]
+    rows = wyscout.loc[wyscout["season"].between(season - len(WINDOWS), season) & (wyscout["minutes"] > 0), WYSCOUT_COLUMNS]
     rows = rows.sort_values(["player_id", "season", "minutes", "league"], ignore_index=True)
     possible = rows.groupby(["league", "season"])["minutes"].transform("max")
     rows = rows.assign(

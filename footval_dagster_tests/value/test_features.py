@@ -1,0 +1,115 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from footval_dagster.errors import NotEnoughData
+from footval_dagster.tables.transfermarkt import TM_PLAYERS, TM_VALUATIONS
+from footval_dagster.tables.value import FORECAST_REASONS
+from footval_dagster.tables.value_features import FOLD_SURROUNDINGS, VALUE_FEATURES
+from footval_dagster.tables.wyscout import WYSCOUT_MARKET, WYSCOUT_SEASONS
+from footval_dagster.value.fair import fair_values
+from footval_dagster.value.features import build_features, features_at
+from footval_dagster.value.forecasts import forecast_values
+from footval_dagster.value.history import Valuations
+from footval_dagster.value.labels import later_value
+from footval_dagster.value.records import Records
+
+JULY, DECEMBER = pd.Timestamp("2024-07-15"), pd.Timestamp("2024-12-12")
+
+
+def valuations(*rows):
+    frame = pd.DataFrame(rows, columns=["player_id", "date", "market_value_eur"])
+    return TM_VALUATIONS.conform(frame.assign(season=2023))
+
+
+def seasons(*rows):
+    """Rows of player_id, season, minutes and goals, and whatever else is given."""
+    usual = {"league": "Made-up League", "team": "Eastby", "name": "A. Player", "source_player_id": "1"}
+    usual |= {"youth": False, "birth_date_estimated": False, "birth_date": "2000-01-01", "position": "FWD"}
+    ends = [dict.fromkeys(["season_end", "known_on"], f"{row['season'] + 1}-06-30") for row in rows]
+    return WYSCOUT_SEASONS.conform(pd.DataFrame([usual | end | row for end, row in zip(ends, rows, strict=True)]))
+
+
+def profiles(as_of, **tables):
+    rows, _ = build_features(Records(**tables), 2023 if as_of == JULY else 2024, as_of)
+    return VALUE_FEATURES.conform(rows).set_index("player_id")
+
+
+def test_a_part_season_is_topped_up_from_the_one_before_by_minutes():
+    played = seasons(
+        {"player_id": 1, "season": 2023, "minutes": 3600, "goals": 10},
+        {"player_id": 1, "season": 2024, "minutes": 900, "goals": 10},
+        {"player_id": 2, "season": 2023, "minutes": 3600, "goals": 10},
+        {"player_id": 2, "season": 2024, "minutes": 90, "goals": 1},
+        {"player_id": 3, "season": 2023, "minutes": 3600, "goals": 10},
+    )
+    rows = profiles(DECEMBER, wyscout=played)
+    assert rows["goals_per90"].tolist() == pytest.approx([17.5 / 40, 8.5 / 31, 10 / 40])
+    assert rows["minutes_share"].tolist() == pytest.approx([1, 2790 / 3600, 0.75])
+
+
+def test_a_finished_season_stands_alone_and_a_missing_statistic_is_not_zero():
+    played = seasons(
+        {"player_id": 1, "season": 2022, "minutes": 3600, "goals": 40},
+        {"player_id": 1, "season": 2023, "minutes": 900, "goals": 5, "shots": 20},
+        {"player_id": 1, "season": 2023, "minutes": 900, "goals": 1, "league": "Other League"},
+    )
+    row = profiles(JULY, wyscout=played).loc[1]
+    assert (row["goals_per90"], row["shots_per90"]) == pytest.approx((0.3, 2))
+    assert np.isnan(row["passes_per90"])
+
+
+def test_an_export_value_counts_only_where_transfermarkt_has_no_fresh_one():
+    played = seasons(*({"player_id": player, "season": 2023, "minutes": 900} for player in (1, 2, 3, 4)))
+    exported = pd.DataFrame({"season": 2023, "player_id": [1, 2, 3], "market_value_eur": 5e6})
+    rows = profiles(
+        JULY,
+        wyscout=played,
+        valuations=valuations((1, "2024-06-01", 1e6), (2, "2023-06-01", 1e6)),
+        export_market=WYSCOUT_MARKET.conform(exported.assign(contract_expires="2026-06-30")),
+    )
+    assert rows["evidence"].tolist() == ["full", "export", "export", "performance"]
+    assert rows["market_value_eur"].tolist()[:3] == [1e6, 5e6, 5e6]
+    assert rows.loc[1, "contract_years"] == pytest.approx(1.96)
+
+
+def test_a_stopped_history_gives_no_label_and_neither_does_the_future():
+    known = Valuations(valuations((1, "2022-06-01", 1e6), (1, "2023-06-01", 2e6), (2, "2022-06-01", 1e6)))
+    rows = pd.DataFrame({"player_id": [1, 2, 3], "as_of": pd.Timestamp("2022-07-15")})
+    assert later_value(rows, known, 1, JULY).fillna(0).tolist() == [2e6, 0, 0]
+    assert later_value(rows, known, 1, pd.Timestamp("2023-07-14")).isna().all()
+
+
+def test_features_for_any_day_see_nothing_later():
+    values = valuations((1, "2023-06-01", 1e6), (1, "2024-06-20", 4e6))
+    stored = profiles(JULY, wyscout=seasons({"player_id": 1, "season": 2023, "minutes": 900}), valuations=values)
+    asked = pd.DataFrame({"player_id": 1, "date": pd.to_datetime(["2024-07-01", "2024-06-19"])}, index=[7, 3])
+    found = features_at(asked, TM_PLAYERS.empty(), values, stored.reset_index())
+    assert np.exp(found["log_value"]).to_dict() == pytest.approx({7: 4e6, 3: 1e6})
+    assert found["season_minutes"].fillna(0).to_dict() == {7: 900, 3: 0}
+
+
+def league(players, own_value=1e6):
+    """A season in which value follows goals. Player 1's value is given."""
+    goals = np.random.default_rng(0).poisson(4, players + 1)
+    ids = range(1, players + 1)
+    played = [{"player_id": i, "season": 2023, "minutes": 2000, "goals": goals[i], "team": f"T{i % 8}"} for i in ids]
+    values = valuations(*((i, "2024-06-01", own_value if i == 1 else 2e5 * 1.4 ** goals[i]) for i in ids))
+    rows, hidden = build_features(Records(valuations=values, wyscout=seasons(*played)), 2023, JULY)
+    return VALUE_FEATURES.conform(rows).copy(), FOLD_SURROUNDINGS.conform(hidden), Valuations(values)
+
+
+def test_a_players_own_value_cannot_move_his_fair_value():
+    cheap, dear = (fair_values(*league(200, value)[:2], JULY).set_index("player_id") for value in (1e4, 1e8))
+    assert cheap.loc[1, "fair_value_eur"] == dear.loc[1, "fair_value_eur"]
+    assert (cheap["fair_value_eur"] != dear["fair_value_eur"]).any()
+    assert (cheap.loc[1, "verdict"], dear.loc[1, "verdict"]) == ("undervalued", "overvalued")
+
+
+def test_a_handful_of_players_get_no_fair_value_and_a_forecast_of_no_change():
+    rows, hidden, values = league(10)
+    with pytest.raises(NotEnoughData):
+        fair_values(rows, hidden, JULY)
+    points, reasons = forecast_values(rows.assign(fair_value_eur=np.nan), values, JULY)
+    assert len(FORECAST_REASONS.conform(reasons)) == 30
+    assert np.exp(points["forecast"]).tolist() == pytest.approx(rows["market_value_eur"].tolist() * 3)

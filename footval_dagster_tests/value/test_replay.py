@@ -1,0 +1,75 @@
+"""Past estimates are honest replays: built from files, with and without what came later."""
+
+import re
+import shutil
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from footval_dagster.pipeline.adding import add
+from footval_dagster.pipeline.runner import run_steps
+from footval_dagster.store.home import Home
+from footval_dagster.store.reader import Store
+from footval_dagster.tables import value
+
+TABLES = [
+    value.PLAYER_PROFILES,
+    value.VALUE_FORECASTS,
+    value.FORECAST_REASONS,
+    value.FAIR_VALUES,
+    value.FAIR_VALUE_REASONS,
+    value.COMPARABLE_PLAYERS,
+]
+SNAPSHOT = date(2021, 1, 15)
+CUT = "2021-02-15"
+
+
+def copy_until(demo_files, folder, day, transfers_of_every=1):
+    """The demo's Transfermarkt files and season exports, as if nothing had happened after `day`."""
+    folder.mkdir()
+    for path in (demo_files / "transfermarkt").glob("*.csv"):
+        rows = pd.read_csv(path, dtype=str, keep_default_na=False)
+        for dated in rows.columns.intersection(["date", "transfer_date"]):
+            rows = rows[rows[dated] <= day]
+        if "transfer_date" in rows:
+            rows = rows[rows["player_id"].astype(int) % transfers_of_every == 0]
+        rows.to_csv(folder / path.name, index=False)
+    for path in (demo_files / "wyscout").glob("* *.*"):
+        split_year = re.search(r" \d\d-(\d\d)", path.name)
+        ended = f"20{split_year[1]}-06-30" if split_year else f"{re.search(r'20[0-9]{2}', path.name)[0]}-12-31"
+        if ended <= day:
+            shutil.copy(path, folder)
+    return folder
+
+
+def past_estimates(files):
+    home = Home(files.with_name(f"{files.name}-home"))
+    assert not add(home, [files], made_up=True).refused
+    home.keep_snapshot(SNAPSHOT)
+    run_steps(home, only=["bound_forecasts"])
+    with Store(home).snapshot() as db:
+        return {table: db.frame(f"from {table.name} where as_of <= ? order by all", [SNAPSHOT]) for table in TABLES}
+
+
+@pytest.fixture(scope="module")
+def without_later_data(demo_files, tmp_path_factory):
+    return past_estimates(copy_until(demo_files, tmp_path_factory.mktemp("replay") / "cut", CUT))
+
+
+def test_the_replay_has_seasons_and_a_snapshot_with_wyscout(without_later_data):
+    forecasts = without_later_data[value.VALUE_FORECASTS]
+    scouted = forecasts.loc[forecasts["evidence"] == "full", "as_of"].astype(str)
+    assert {"2020-07-15", str(SNAPSHOT)} <= set(scouted)
+
+
+def test_deleting_later_data_changes_no_past_estimate(demo_files, tmp_path, without_later_data):
+    with_later_data = past_estimates(copy_until(demo_files, tmp_path / "whole", "2022-07-15"))
+    for table in TABLES:
+        pd.testing.assert_frame_equal(with_later_data[table], without_later_data[table], check_exact=True)
+
+
+def test_having_transfer_rows_changes_no_estimate(demo_files, tmp_path, without_later_data):
+    fewer = past_estimates(copy_until(demo_files, tmp_path / "fewer", CUT, transfers_of_every=2))
+    for table in TABLES:
+        pd.testing.assert_frame_equal(fewer[table], without_later_data[table], check_exact=True)
