@@ -26,7 +26,7 @@ from footval_dagster.tables.transfermarkt import (
     TM_VALUATIONS,
 )
 from footval_dagster.tables.value import FAIR_VALUES
-from footval_dagster.tables.value_features import FORM, MATCHES, SURROUNDINGS, VALUE_FEATURES
+from footval_dagster.tables.value_features import CAREER, FORM, MATCHES, SURROUNDINGS, VALUE_FEATURES
 from footval_dagster.value.fees.contract import FeeSettings
 from footval_dagster.value.published.records import without_snapshots
 from footval_dagster.value.published.team_test import league_results
@@ -38,7 +38,9 @@ def gather_paid_moves(data: Inputs) -> Result:
     from footval_dagster.value.fees.moves import paid_moves
 
     transfers = data.read(TM_TRANSFERS)
-    stored = data.read(VALUE_FEATURES, ["season", "as_of", "player_id", "played_until", *MATCHES, *FORM, *SURROUNDINGS])
+    stored = data.read(
+        VALUE_FEATURES, ["season", "as_of", "player_id", "played_until", *MATCHES, *FORM, *SURROUNDINGS, *CAREER]
+    )
     moves = paid_moves(
         transfers[transfers["date"] <= data.as_of],
         data.read(TM_PLAYERS),

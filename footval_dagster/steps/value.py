@@ -32,13 +32,14 @@ def read_valuations(data: Inputs) -> Valuations:
     return Valuations(data.read(tm.TM_VALUATIONS, ["player_id", "date", "market_value_eur"]))
 
 
-def _match_records(data: Inputs, since: int) -> dict[str, pd.DataFrame]:
+def _match_records(data: Inputs) -> dict[str, pd.DataFrame]:
+    who = ["game_id", "club_id", "player_id", "date"]
     return {
         "players": data.read(tm.TM_PLAYERS),
         "valuations": data.read(tm.TM_VALUATIONS, ["player_id", "date", "market_value_eur"]),
-        "games": data.read(tm.TM_GAMES, since=since),
-        "appearances": data.read(tm.TM_APPEARANCES, since=since),
-        "availability": data.read(tm.TM_AVAILABILITY, ["game_id", "club_id", "player_id", "date", "status"], since),
+        "games": data.read(tm.TM_GAMES),
+        "appearances": data.read(tm.TM_APPEARANCES, [*who, "minutes", "goals", "assists"]),
+        "availability": data.read(tm.TM_AVAILABILITY, [*who, "status"]),
     }
 
 
@@ -53,14 +54,13 @@ def profile_players(data: Inputs) -> Result:
     """Gathers what was known of each active player: value history, playing record, club, league and contract."""
     from footval_dagster.value.features import build_features
 
-    since = data.season - len(WINDOWS)
     records = Records(
-        **_match_records(data, since),
-        sightings=data.read(tm.TM_SIGHTINGS, ["player_id", "league_id", "evidence"]),
-        clubs=data.read(tm.TM_CLUBS),
+        **_match_records(data),
+        sightings=data.read(tm.TM_SIGHTINGS, ["player_id", "date", "club_id", "league_id", "evidence"]),
+        clubs=data.read(tm.TM_CLUBS, ["club_id", "name", "common_name"]),
         competitions=data.read(tm.TM_COMPETITIONS),
         downloads=data.read(tm.TM_PROFILES),
-        wyscout=data.read(WYSCOUT_SEASONS, WYSCOUT_COLUMNS, since),
+        wyscout=data.read(WYSCOUT_SEASONS, WYSCOUT_COLUMNS, data.season - len(WINDOWS)),
         export_market=data.read(WYSCOUT_MARKET),
     )
     features, hidden = build_features(records, data.season, data.as_of)
@@ -101,7 +101,7 @@ def forecast_changes(data: Inputs) -> Result:
     panel = data.read(VALUE_FEATURES, since=since).merge(fair, how="left", on=_WHO).copy()
     same_day_rows = None
     if _NEAR_JULY_DAYS < (estimate_date(data.season) - data.as_of.date()).days < 365 - _NEAR_JULY_DAYS:
-        records = Records(**_match_records(data, since - len(WINDOWS)))
+        records = Records(**_match_records(data))
         same_day_rows = pd.concat(
             [
                 transfermarkt_features(

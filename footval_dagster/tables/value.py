@@ -28,6 +28,7 @@ FACTORS = {
     "club": "Strength of his club",
     "league": "Strength of his league",
     "career": "Earlier seasons",
+    "origin": "How the values of players born in his country have moved",
     "fair_gap": "Performance against price",
     "contract": "Contract",
 }

@@ -59,9 +59,14 @@ SURROUNDINGS = _features(
 )
 """What team-mates and opponents are worth, the player himself left out."""
 
+CAREER = _features(
+    career="career_european_minutes career_starts best_club_stature first_start_age", club="club_stature"
+)
+"""From all of Transfermarkt's earlier matches."""
+
 CONTRACT = _features(contract="contract_years")
 
-FEATURES = PERSON | HISTORY | MATCHES | SQUAD | FORM | SURROUNDINGS | CONTRACT
+FEATURES = PERSON | HISTORY | MATCHES | SQUAD | FORM | SURROUNDINGS | CAREER | CONTRACT
 
 POSITION_RANK = {position: rank for rank, position in enumerate(("GK", "CD", "FB", *POSITIONS[3:]))}
 """From the goal outwards, so that one split of a tree can part defenders from attackers."""
@@ -76,6 +81,7 @@ VALUE_FEATURES = Table(
     "Each active player's profile and features, as known on the date of the estimates.",
     [
         *PLAYER_PROFILES.columns,
+        Column("birth_country", "str", "In a spelling that all sources share.", null=True),
         Column("played_until", "date", "The day by which his playing record was complete.", null=True),
         Column("established", "bool", "Whether he had by then been seen in a league that Transfermarkt's files cover."),
         *_columns({name: factor for name, factor in FEATURES.items() if name not in PLAYER_PROFILES.names}),

@@ -15,8 +15,9 @@ from footval_dagster.tables import value_features as declared
 from footval_dagster.value.labels import MAX_AGE_DAYS
 from footval_dagster.value.reasons import estimate_of, rounded, tree_effects
 
-FEATURES = [*declared.PERSON, *declared.MATCHES, *declared.FORM, *declared.SURROUNDINGS]
+FEATURES = [*declared.PERSON, *declared.MATCHES, *declared.FORM, *declared.SURROUNDINGS, *declared.CAREER]
 _MIN_ROWS = 20
+_MANY_ROWS = 5000
 _YEARLY_FADE = 0.8
 
 
@@ -58,10 +59,12 @@ def _fold_reasons(panel: pd.DataFrame, hidden: pd.DataFrame, fold: int, as_of: p
         train[FEATURES],
         train["label"] - team[train.index],
         weight=_YEARLY_FADE ** (train["season"].max() - train["season"]),
-        trees=int(np.clip(len(train) // 20, 60, 400)),
-        learning_rate=0.08,
-        num_leaves=24,
-        feature_fraction=0.35,
+        trees=int(np.clip(len(train) // 25, 60, 700)),
+        objective="huber",
+        alpha=0.5,
+        learning_rate=0.09 if len(train) > _MANY_ROWS else 0.15,
+        num_leaves=24 if len(train) > _MANY_ROWS else 10,
+        feature_fraction=0.3,
     )
     effects = tree_effects(model, test)
     start = np.exp(typical + effects["market_drift"]).round(-3).clip(lower=1000)

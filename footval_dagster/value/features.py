@@ -6,6 +6,8 @@ import pandas as pd
 from footval_dagster.evaluation.splits import fold_of
 from footval_dagster.tables import value_features as declared
 from footval_dagster.tables.seasons import season_known_in
+from footval_dagster.tables.spelling import country_key
+from footval_dagster.value.career import career_features, club_stature
 from footval_dagster.value.form import form_features, weighted_spells
 from footval_dagster.value.history import YEAR, Valuations, value_history
 from footval_dagster.value.market import STALE_DAYS, contracts, market_values
@@ -27,8 +29,10 @@ def build_features(records: Records, season: int, as_of: pd.Timestamp) -> tuple[
     rows = _people(records.players, _latest_spells(spells), valued.union(playing.index), as_of)
     rows = _with_transfermarkt(rows, valuations, matches, as_of).join(market)
     rows = rows.join([form_features(spells, season, as_of), contracts(records, as_of)])
-    rows = _with_clubs(rows, playing, records).join(matches.club_record(), on="club_id", rsuffix="_of_club")
-    rows = _with_club_results(rows)
+    rows = _with_clubs(rows, playing, records).join(career_features(records, rows["birth_date"], as_of))
+    # A player whom no Transfermarkt match places gets the results of his Wyscout club.
+    rows = rows.fillna(rows[["club_id"]].join(matches.club_record(), on="club_id").drop(columns="club_id"))
+    rows["club_stature"] = rows["club_id"].map(club_stature(records.games, as_of)).astype(float).round(2)
 
     places = [Surroundings(spells), Surroundings(matches.spells())]
     log_values = np.log(rows["market_value_eur"])
@@ -56,7 +60,7 @@ def features_at(
     """Features for any (player_id, date) rows, on the index of `asked`; `stored` holds rows of `value_features`.
 
     Value history is exact to the day. The playing record is that of his last season that had ended by then.
-    Team-mates' and opponents' values are those of the last stored date, as later ones were not yet known.
+    His career so far, and team-mates' and opponents' values, are those of the last stored date.
     """
     history = value_history(asked, Valuations(valuations))
     person = _person_features(
@@ -71,7 +75,7 @@ def features_at(
         return found[columns].set_axis(wanted.index).sort_index().set_axis(asked.index)
 
     played = last_before("played_until", [*declared.MATCHES, *declared.FORM])
-    surroundings = last_before("as_of", [*declared.SURROUNDINGS])
+    surroundings = last_before("as_of", [*declared.SURROUNDINGS, *declared.CAREER])
     return pd.concat([person, history, played, surroundings], axis=1)
 
 
@@ -81,11 +85,13 @@ def _latest_spells(spells: pd.DataFrame) -> pd.DataFrame:
 
 
 def _people(players: pd.DataFrame, scouted: pd.DataFrame, ids: pd.Index, as_of: pd.Timestamp) -> pd.DataFrame:
-    columns = ["name", "birth_date", "position", "height_cm", "foot"]
+    columns = ["name", "birth_date", "position", "birth_country", "height_cm", "foot"]
     ids = ids.sort_values().rename("player_id")
     people = players.set_index("player_id")[columns].reindex(ids).fillna(scouted[columns].reindex(ids))
     people["name"] = people["name"].fillna("Player " + ids.to_series().astype(str))
-    return people[["name", "position"]].join(_person_features(people, as_of))
+    countries = people["birth_country"].dropna().unique()
+    people["birth_country"] = people["birth_country"].map({country: country_key(country) for country in countries})
+    return people[["name", "position", "birth_date", "birth_country"]].join(_person_features(people, as_of))
 
 
 def _person_features(people: pd.DataFrame, day: pd.Timestamp | pd.Series) -> pd.DataFrame:
@@ -125,13 +131,6 @@ def _club_names(clubs: pd.DataFrame) -> pd.Series:
     return clubs["common_name"].fillna(clubs["name"]).set_axis(clubs["club_id"])
 
 
-def _with_club_results(rows: pd.DataFrame) -> pd.DataFrame:
-    """Give the results of his Wyscout club to a player whom no Transfermarkt match places."""
-    columns = [name for name in rows.columns if name.endswith("_of_club")]
-    found = rows[columns].rename(columns=lambda name: name.removesuffix("_of_club"))
-    return rows.fillna(found).drop(columns=columns)
-
-
 def _surroundings(places: list[Surroundings], log_values: pd.Series) -> pd.DataFrame:
     scouted, listed = (place.features(log_values) for place in places)
     return scouted.combine_first(listed)
@@ -156,4 +155,4 @@ def _established(ids: pd.Index, records: Records) -> np.ndarray:
     scouted = records.wyscout.loc[records.wyscout["league_id"].isin(covered), "player_id"]
     sightings = records.sightings[records.sightings["evidence"] != "transfer"]
     sighted = sightings.loc[sightings["league_id"].isin(covered), "player_id"]
-    return ids.isin(scouted) | ids.isin(sighted) | ids.isin(records.availability["player_id"].unique())
+    return ids.isin(scouted) | ids.isin(sighted)

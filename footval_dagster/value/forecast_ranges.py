@@ -10,10 +10,21 @@ from footval_dagster.value.history import YEAR, Valuations
 from footval_dagster.value.labels import later_value
 
 SEASONS = 6
-COLUMNS = ["age", "position", "market_value_eur", "value_source", "evidence", "days_since_valued", "minutes_share"]
+COLUMNS = [
+    "age",
+    "position",
+    "market_value_eur",
+    "value_source",
+    "value_date",
+    "evidence",
+    "days_since_valued",
+    "minutes_share",
+]
 
 _ERROR_SEASONS = 3
 _MIN_ERRORS = 100
+_UNDATED_VALUE_AGE = 0.5
+"""An undated export's value is taken to be this many years old, which lengthens the horizon."""
 _STANDS_FOR = {"transfermarkt": "forecast", "export": "without_history", "none": "without_value"}
 """A player with less to go on gets the errors that were made when as much was withheld about other players."""
 
@@ -29,6 +40,8 @@ def with_ranges(points: pd.DataFrame, valuations: Valuations, as_of: pd.Timestam
         ends = pd.DataFrame(np.nan, index=asked.index, columns=["low_eur", "high_eur"])
         for source, rows in asked.groupby("value_source"):
             ends.loc[rows.index] = _offsets(rows, past, _STANDS_FOR[str(source)], years, valuations)
+        undated = (asked["value_source"] == "export") & asked["value_date"].isna()
+        ends.loc[undated] *= np.sqrt((years + _UNDATED_VALUE_AGE) / years)
         forecast = np.exp(asked["forecast"])
         found.append(asked.assign(forecast_eur=forecast).join(np.exp(ends).mul(forecast, axis=0)))
     return pd.concat(found)

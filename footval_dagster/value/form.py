@@ -45,7 +45,7 @@ COUNTS = sorted(
     {*PER_90.values(), *(name for pair in SHARES.values() for name in pair), "xg_save", "gk_conceded_goals"}
 )
 DETAILS = ["season", "league", "league_id", "team", "club_id", "player_id", "name", "birth_date", "position"]
-WYSCOUT_COLUMNS = [*DETAILS, "height_cm", "foot", "tier", "youth", "season_end", "known_on", *COUNTS]
+WYSCOUT_COLUMNS = [*DETAILS, "birth_country", "height_cm", "foot", "tier", "youth", "season_end", "known_on", *COUNTS]
 
 _USUAL_SEASON_MINUTES = 34 * 95
 _YOUTH_TIER = 5
@@ -55,8 +55,11 @@ def weighted_spells(wyscout: pd.DataFrame, season: int, as_of: pd.Timestamp) -> 
     """Wyscout's rows, each with its `weight` in a `window` of one season's worth of games (0 is the latest).
 
     With a quarter of this season played, the latest window is that quarter and three quarters of the season before.
+    `span` is how much of the window a row's season fills.
     """
-    rows = wyscout.loc[wyscout["season"].between(season - len(WINDOWS), season) & (wyscout["minutes"] > 0), WYSCOUT_COLUMNS]
+    rows = wyscout.loc[
+        wyscout["season"].between(season - len(WINDOWS), season) & (wyscout["minutes"] > 0), WYSCOUT_COLUMNS
+    ]
     rows = rows.sort_values(["player_id", "season", "minutes", "league"], ignore_index=True)
     possible = rows.groupby(["league", "season"])["minutes"].transform("max")
     rows = rows.assign(
@@ -68,8 +71,8 @@ def weighted_spells(wyscout: pd.DataFrame, season: int, as_of: pd.Timestamp) -> 
     his_league = rows.groupby("player_id")["league"].transform("last")
     progress = his_league.map(_progress(rows, season, as_of)).astype(float)
     ago = season - rows["season"]
-    whole_or_part = rows.assign(window=ago, weight=progress.where(ago > 0, 1.0))
-    top_up = rows.assign(window=ago - 1, weight=1 - progress)
+    whole_or_part = rows.assign(window=ago, weight=progress.where(ago > 0, 1.0), span=progress)
+    top_up = rows.assign(window=ago - 1, weight=1 - progress, span=1 - progress)
     spells = pd.concat([top_up, whole_or_part]).sort_index(kind="stable")
     return spells[spells["window"].between(0, len(WINDOWS) - 1) & (spells["weight"] > 0)].reset_index(drop=True)
 
@@ -142,11 +145,10 @@ def weighted_means(values: pd.DataFrame, weight: pd.Series, by: pd.Series) -> pd
 
 
 def _totals(spells: pd.DataFrame) -> pd.DataFrame:
-    weighted = spells[["minutes", "goals", "output", "possible_minutes"]].mul(spells["weight"], axis=0)
+    weighted = spells[["minutes", "goals", "output"]].mul(spells["weight"], axis=0)
+    weighted["share"] = spells["span"] * spells["minutes"] / spells["possible_minutes"]
     totals = weighted.groupby(spells["player_id"]).sum(min_count=1)
-    # Two leagues in one season share its games; two seasons in one window add theirs up.
-    per_season = weighted["possible_minutes"].groupby([spells["player_id"], spells["season"]]).max()
-    return totals.assign(share=(totals["minutes"] / per_season.groupby("player_id").sum()).clip(upper=1))
+    return totals.assign(share=totals["share"].clip(upper=1))
 
 
 def _ratios(spells: pd.DataFrame, ratios: dict[str, tuple[str, str]]) -> pd.DataFrame:

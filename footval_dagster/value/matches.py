@@ -26,9 +26,12 @@ class Matches:
         games = games.assign(window=(end - games["date"]).dt.days // 365)
         self.sides = _sides(games[games["window"] < len(WINDOWS)])
         sides = self.sides[["game_id", "club_id", "window", "competition_id", "in_league", "in_europe", "late", "date"]]
-        played = records.appearances[["game_id", "club_id", "player_id", "minutes", "goals", "assists"]]
+        played, listed = (
+            rows[rows["date"] >= sides["date"].min()] for rows in (records.appearances, records.availability)
+        )
+        played = played[["game_id", "club_id", "player_id", "minutes", "goals", "assists"]]
         self.appearances = played.merge(sides, on=["game_id", "club_id"])
-        self.parts = _parts(records.availability, self.appearances, sides[sides["in_league"]])
+        self.parts = _parts(listed, self.appearances, sides[sides["in_league"]])
 
     def spells(self) -> pd.DataFrame:
         """Minutes per player, club and window. An unused squad member counts for one."""

@@ -8,12 +8,10 @@ import pandas as pd
 from footval_dagster.evaluation.boosting import Trees, fit_trees
 from footval_dagster.evaluation.scores import mse, r2, score_rows
 from footval_dagster.evaluation.splits import player_folds
-from footval_dagster.tables import value_features as declared
 from footval_dagster.tables.positions import POSITIONS
+from footval_dagster.value.fair import FEATURES
 from footval_dagster.value.features import features_at
 from footval_dagster.value.published.windows import FOLDS, HORIZON
-
-FEATURES = [*declared.PERSON, *declared.MATCHES, *declared.FORM, *declared.SURROUNDINGS]
 
 _MIN_ROWS = 40
 

@@ -9,7 +9,10 @@ from footval_dagster.tables.value_features import FEATURES
 
 _FACTOR_OF = FEATURES | {
     "fair_gap": "fair_gap",
+    "fair_gap_by_youth": "fair_gap",
+    "minutes_by_youth": "playing_time",
     "above_team": "club",
+    "team_above_league": "club",
     "above_league": "league",
     "established": "league",
 }

@@ -49,16 +49,23 @@ def test_forecasts_beat_no_change_and_the_age_curve(ask):
 
 @pytest.mark.parametrize(("model", "segment"), [("value_forecast", "1 year, all"), ("fair_value", "all")])
 def test_ranges_cover_about_four_in_five(ask, model, segment):
-    query = "select avg(value) from model_scores where model = ? and segment = ? and metric = 'cover' and season >= 2020"
+    query = (
+        "select avg(value) from model_scores where model = ? and segment = ? and metric = 'cover' and season >= 2020"
+    )
     assert 0.75 < ask(query, [model, segment]).iloc[0, 0] < 0.86
 
 
 @pytest.mark.parametrize(
     ("estimate", "tables"),
-    [("forecast_eur", "value_forecasts natural left join forecast_reasons"), ("fair_value_eur", "fair_values natural left join fair_value_reasons")],
+    [
+        ("forecast_eur", "value_forecasts natural left join forecast_reasons"),
+        ("fair_value_eur", "fair_values natural left join fair_value_reasons"),
+    ],
 )
 def test_reasons_add_up_and_ranges_hold_the_estimate(ask, estimate, tables):
-    rows = ask(f"select {estimate} as estimate, start_eur * exp({EFFECTS}) as explained, low_eur, high_eur from {tables}")
+    rows = ask(
+        f"select {estimate} as estimate, start_eur * exp({EFFECTS}) as explained, low_eur, high_eur from {tables}"
+    )
     assert len(rows) > 1000
     assert rows["explained"].to_numpy() == pytest.approx(rows["estimate"].to_numpy(), rel=1e-4)
     assert rows["estimate"].between(rows["low_eur"], rows["high_eur"]).all()

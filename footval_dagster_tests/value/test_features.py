@@ -84,7 +84,7 @@ def test_features_for_any_day_see_nothing_later():
     values = valuations((1, "2023-06-01", 1e6), (1, "2024-06-20", 4e6))
     stored = profiles(JULY, wyscout=seasons({"player_id": 1, "season": 2023, "minutes": 900}), valuations=values)
     asked = pd.DataFrame({"player_id": 1, "date": pd.to_datetime(["2024-07-01", "2024-06-19"])}, index=[7, 3])
-    found = features_at(asked, TM_PLAYERS.empty(), values, stored.reset_index())
+    found = features_at(asked, TM_PLAYERS.empty(), values, stored.copy().reset_index())
     assert np.exp(found["log_value"]).to_dict() == pytest.approx({7: 4e6, 3: 1e6})
     assert found["season_minutes"].fillna(0).to_dict() == {7: 900, 3: 0}
 
