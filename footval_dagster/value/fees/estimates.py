@@ -33,7 +33,7 @@ def players_for_sale(
         start_low=np.log(rows["low_eur"] / rows["fair_value_eur"]).where(unvalued, 0),
         start_high=np.log(rows["high_eur"] / rows["fair_value_eur"]).where(unvalued, 0),
         frozen_on=rows["as_of"],
-        club_id=rows["player_id"].map(present_clubs).fillna(rows["club_id"]).astype("Int64"),
+        club_id=rows["player_id"].map(present_clubs).astype("Int64").fillna(rows["club_id"]),
         country=rows["player_id"].map(players.set_index("player_id")["country"]),
     ).dropna(subset="start_eur")
     rows = with_seller(rows.assign(log_value=np.log(rows["start_eur"])), results)
