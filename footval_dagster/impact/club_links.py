@@ -3,6 +3,8 @@
 Two names that keep having the same score on the same day are one club, however they are spelt. Names decide the rest.
 """
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from footval_dagster.identity.clubs import link_clubs
@@ -13,6 +15,7 @@ LEAGUE_IDS = {"Premier League": "GB1", "LaLiga": "ES1", "Bundesliga": "L1", "Ser
 
 _LEAST_SHARED_DAYS = 6
 _SAME_CLUB_SHARE = 0.7
+_SHORT_LIST = 5000
 _LIKENESS = 0.8
 """Most of a provider's clubs may have no partner, so names must be closer than the linker asks by default."""
 
@@ -33,6 +36,14 @@ def _agreement(pairs: pd.DataFrame, theirs: pd.DataFrame, ours: pd.DataFrame) ->
     same = (both["score_x"] == both["score_y"]).groupby([both["team"], both["club_id"]])
     found = same.agg(days="size", share="mean").reset_index()
     return found[found["days"] >= _LEAST_SHARED_DAYS]
+
+
+def _by_name(teams: Collection[str], names: pd.DataFrame) -> dict[str, int]:
+    """Of a long list of names, only those that share a word's beginning with some team are compared."""
+    if len(names) > _SHORT_LIST:
+        beginnings = {word[:5] for team in teams for word in fold(team).split() if len(word) > 2}
+        names = names[[any(word[:5] in beginnings for word in fold(name).split()) for name in names["name"]]]
+    return link_clubs(teams, names, least=_LIKENESS)
 
 
 def _by_results(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
@@ -59,7 +70,7 @@ def club_ids(
     by_name: dict[str, int] = {}
     for among in (names[names["club_id"].isin(ours["club_id"])], names):
         free = among[~among["club_id"].isin([*pairs["club_id"], *by_name.values()])]
-        by_name |= link_clubs(set(teams) - links.keys() - by_name.keys(), free, least=_LIKENESS)
+        by_name |= _by_name(set(teams) - links.keys() - by_name.keys(), free)
     pairs = pd.DataFrame(list(by_name.items()), columns=["team", "club_id"]).astype({"team": "str", "club_id": int})
     refuted = set(_agreement(pairs, theirs, ours).query(f"share < {_SAME_CLUB_SHARE}")["team"])
     links |= {team: club for team, club in by_name.items() if team not in refuted}

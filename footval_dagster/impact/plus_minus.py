@@ -34,7 +34,7 @@ class Recipe:
 
 PUBLISHED = Recipe(decay=0.1, penalty=1500)
 FOOTVAL = Recipe(
-    decay=0.2, penalty=200, by_duration=True, shots_share=0.5, trait_penalty=1000, club_penalty=1000, dummy_penalty=2
+    decay=0.2, penalty=300, by_duration=True, shots_share=0.5, trait_penalty=1000, club_penalty=1000, dummy_penalty=2
 )
 
 

@@ -14,7 +14,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 @dataclass(frozen=True)
 class Stints:
-    """Spells on the pitch: the player's column, his side (+1 at home), and his first and last row. Sorted by `first`."""
+    """Spells on the pitch: the player's column, his side (+1 at home), his first and last row. Sorted by `first`."""
 
     player: np.ndarray
     sign: np.ndarray
