@@ -67,12 +67,12 @@ def _chances(probit: Probit, index: np.ndarray, neutral: np.ndarray) -> np.ndarr
     return np.column_stack([away, 1 - home - away, home])
 
 
-def forecast(matches: pd.DataFrame, season: int, covariates: Sequence[str]) -> pd.DataFrame:
+def forecast(matches: pd.DataFrame, season: int, covariates: Sequence[str], settled: int = _SETTLED_MATCHES) -> pd.DataFrame:
     """That season's matches with their CHANCES, each from a probit fitted on earlier days. See `with_outcomes`."""
     asked = matches[matches["season"] == season]
     opening = asked["date"].min()
     fitted_on = asked["date"].dt.to_period("M").dt.start_time
-    if (matches["date"] < opening).sum() >= _SETTLED_MATCHES:
+    if (matches["date"] < opening).sum() >= settled:
         fitted_on[:] = opening
     forecasts = [asked[:0].reindex(columns=[*asked.columns, *CHANCES])]
     for day, batch in asked.groupby(fitted_on):

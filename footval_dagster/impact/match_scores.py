@@ -49,7 +49,7 @@ def search(history: History, matches: pd.DataFrame, season: int) -> pd.DataFrame
     rows = []
     for decay, penalty in product(DECAYS, PENALTIES):
         gaps = PlusMinus(history, Recipe(decay, penalty)).gaps(matches["date"].min(), matches["date"].max(), "QS")
-        scored = forecast(matches.join(gaps.rename("gap"), on="match_id", how="inner"), season, ["gap"])
+        scored = forecast(matches.join(gaps.rename("gap"), on="match_id", how="inner"), season, ["gap"], settled=0)
         if len(scored):
             rows.append(
                 {"scored_season": season, "decay": decay, "penalty": penalty, "n": len(scored)} | losses(scored)

@@ -17,6 +17,9 @@ LEAST_SQUAD = 11
 _LEAST_CLUBS = 2
 _STAND_IN_QUANTILE = 0.1
 _LONGEST_BREAK = pd.Timedelta(days=100)
+_LAST_PAUSE = pd.Timedelta(days=21)
+_FEW_MATCHES = 0.05
+_EVEN_SCHEDULE = 0.75
 _WINDOW_STAYS_OPEN = pd.Timedelta(days=25)
 _UNTIL_NEXT_WINDOW = pd.Timedelta(days=135)
 
@@ -51,23 +54,30 @@ def league_table(matches: pd.DataFrame, until: pd.Timestamp) -> pd.DataFrame:
     return table[table["matches"] >= table["matches"].median() / 4].reset_index(drop=True)
 
 
-def _fixtures_left(matches: pd.DataFrame, clubs: pd.DataFrame, start: pd.Timestamp) -> np.ndarray:
-    """Everyone plays everyone at home and away, as many times over as the season has matches for."""
+def _fixtures_left(matches: pd.DataFrame, clubs: pd.DataFrame, start: pd.Timestamp, over: bool) -> np.ndarray:
+    """Everyone at home and away to everyone, unless the season is `over` and shows another schedule."""
     ids = pd.Index(clubs["club_id"])
-    home, away = ids.get_indexer(matches["home_club_id"]), ids.get_indexer(matches["away_club_id"])
-    played = np.zeros((len(ids), len(ids)), int)
-    counted = (home >= 0) & (away >= 0) & (matches["date"] <= start).to_numpy()
-    np.add.at(played, (home[counted], away[counted]), 1)
+    seen = np.column_stack([ids.get_indexer(matches[f"{side}_club_id"]) for side in ("home", "away")])
+    counted, played = (seen >= 0).all(axis=1), (matches["date"] <= start).to_numpy()
     pairs = np.array(list(permutations(range(len(ids)), 2)))
-    rounds = max(1, round(len(matches) / len(pairs)))
-    return np.repeat(pairs, np.maximum(rounds - played[tuple(pairs.T)], 0), axis=0)
+    even = clubs["matches"].min() >= _EVEN_SCHEDULE * clubs["matches"].max()
+    if over and even and abs(counted.sum() / len(pairs) - 1) > _FEW_MATCHES:
+        return seen[counted & ~played]
+    met = np.zeros((len(ids), len(ids)), bool)
+    met[tuple(seen[counted & played].T)] = True
+    return pairs[~met[tuple(pairs.T)]]
+
+
+def _repeats_fixtures(matches: pd.DataFrame) -> bool:
+    return bool(matches.duplicated(["home_club_id", "away_club_id"]).any())
 
 
 def is_running(matches: pd.DataFrame, day: pd.Timestamp) -> bool:
-    """Whether a plain double round robin has matches to come, and has been played lately."""
+    """Whether a double round robin has matches to come. A few that stay unplayed for weeks are missing, not to come."""
     clubs = len(league_table(matches, day))
-    plain = not matches.duplicated(["home_club_id", "away_club_id"]).any()
-    return plain and len(matches) < clubs * (clubs - 1) and day - matches["date"].max() < _LONGEST_BREAK
+    left = 1 - len(matches) / (clubs * (clubs - 1))
+    pause = _LONGEST_BREAK if left > _FEW_MATCHES else _LAST_PAUSE
+    return left > 0 and not _repeats_fixtures(matches) and day - matches["date"].max() < pause
 
 
 def season_squads(stints: pd.DataFrame, opening: pd.Timestamp, before: pd.DataFrame) -> pd.DataFrame:
@@ -132,7 +142,7 @@ def set_up(
         start=start.date(),
         ratings_as_of=ratings.model["as_of"].date(),
         clubs=clubs,
-        fixtures=_fixtures_left(matches, clubs, start),
+        fixtures=_fixtures_left(matches, clubs, start, outlook in ("replay", "hindsight") or _repeats_fixtures(matches)),
         squads=squads.sort_values(["club_id", "player_id"], ignore_index=True),
         probit=Probit(*ratings.model[["theta1", "theta2", "gamma"]]),
         prizes=prizes(rules, [name, league_id], season, len(clubs), settings),
@@ -160,10 +170,11 @@ def season_outlook(
     if is_running(matches, day):
         return set_up(matches, season, "running", day, now.players, now, rules, settings)
     members = (before or now).players
-    if stints["match_id"].isin(matches["match_id"]).any():
+    has_lineups = stints["match_id"].isin(matches["match_id"]).any()
+    if has_lineups:
         members = season_squads(stints, eve, members).merge(now.players[["player_id", "name", "role"]])
     if before:
-        league = set_up(matches, season, "replay", eve, members, before, rules, settings)
+        league = set_up(matches, season, "replay" if has_lineups else "preview", eve, members, before, rules, settings)
         if (league.squads["basis"] != "prior: newcomer").mean() >= 0.5:
             return league
     return set_up(matches, season, "hindsight", eve, members, now, rules, settings)

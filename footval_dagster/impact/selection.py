@@ -68,7 +68,7 @@ def eleven_strength(
     # For each state: the chance of a counted line-up, and the first two moments of the ratings still to be added.
     filler = stand_in * states.unfilled
     chance, first, second = (np.repeat((states.borne_out * filler**n)[:, None], versions, 1) for n in (0.0, 1.0, 2.0))
-    keeper, keeper_squared = np.full(versions, stand_in), np.full(versions, stand_in**2)
+    keeper, keeper_squared = np.full(versions, stand_in, float), np.full(versions, stand_in**2, float)
     for player in np.argsort(ratings, kind="stable"):
         fit, rating, role = available[:, player], ratings[player], roles[player]
         if role == "G":

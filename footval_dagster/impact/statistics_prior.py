@@ -30,7 +30,7 @@ def _profiles(seasons: pd.DataFrame) -> pd.DataFrame:
     peers = rates.groupby([seasons["season"], seasons["league"], seasons["position"]])
     scores = ((rates - peers.transform("mean")) / peers.transform("std")).clip(-3, 3).fillna(0)
     latest = seasons.sort_values(["season", "minutes"]).drop_duplicates("player_id", keep="last")
-    return latest.join(scores, rsuffix="_score").set_index("player_id")
+    return latest.join(scores.add_suffix("_score")).set_index("player_id")
 
 
 def with_statistics(ratings: pd.DataFrame, seasons: pd.DataFrame, newcomer: float, newcomer_sd: float) -> pd.DataFrame:

@@ -139,7 +139,8 @@ LEAGUE_REVENUE = Table(
             "outlook",
             "str",
             "replay: a finished season from its start, with its squads and the ratings of the July before. "
-            "running: from the table on `as_of`. hindsight: a replay with end-of-season ratings, for want of earlier.",
+            "running: from the table on `as_of`. hindsight: a replay with end-of-season ratings, for want of earlier. "
+            "preview: from its start, with the squads known that July, for want of its line-ups.",
             among=OUTLOOKS,
         ),
         Column("start", "date", "Results after this day are simulated."),

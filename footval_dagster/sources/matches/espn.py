@@ -155,12 +155,13 @@ def _combine(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
     by_stage = matches.groupby("stage")
     season = from_files["year"].astype(float).groupby(matches["stage"]).transform("first")
     matches["season"] = season.fillna(by_stage["date"].transform("min").dt.year)
-    # Play-offs follow the league's first stage.
-    first_stage = matches["stage"] == matches.groupby(["league", "season"])["stage"].transform("min")
+    # A league's season is its largest stage; the others are play-offs.
+    size = by_stage["match"].transform("size")
+    main_stage = size == size.groupby([matches["league"], matches["season"]]).transform("max")
     extra_time = matches["extra_time"] | matches["match"].isin(events.loc[events["minute"] > NORMAL_TIME, "match"])
     matches = matches.assign(
         competition=code.replace(_LEAGUES),
-        is_league=first_stage & code.str.fullmatch(r"[A-Z]{3}\.\d"),
+        is_league=main_stage & code.str.fullmatch(r"[A-Z]{3}\.\d"),
         neutral=False,
         length=extra_time.map({True: EXTRA_TIME, False: NORMAL_TIME}),
         home_team=matches["home_id"].map(names).fillna("ESPN team " + matches["home_id"]),

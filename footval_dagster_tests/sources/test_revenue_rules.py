@@ -1,0 +1,79 @@
+import pandas as pd
+import pytest
+
+from footval_dagster.errors import BadInput
+from footval_dagster.impact.outlooks import prizes
+from footval_dagster.impact.settings import SimulationSettings
+from footval_dagster.sources.revenue_rules import SHIPPED_RULES, read_rules, with_shipped_rules
+from footval_dagster.sources.source import InputFile
+from footval_dagster.tables.impact import REVENUE_RULES
+
+CLEAN = """league,season,place,revenue,currency,zone
+Liga,2023,1,2500000,EUR,europe
+Liga,2023,2,1500000,EUR,
+Liga,2023,3,200000,EUR,relegation
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def rules(text, encoding="utf-8"):
+        (tmp_path / "rules.csv").write_text(text, encoding=encoding)
+        return read_rules(InputFile(tmp_path / "rules.csv", "rules.csv"))
+
+    return rules
+
+
+def prizes_for(league, season, clubs, own=None):
+    rules = with_shipped_rules(REVENUE_RULES.empty() if own is None else own)
+    return prizes(rules, [league], season, clubs, SimulationSettings())
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_typed_sheet_gives_the_same_rules(read, encoding):
+    typed = """Prize money;;;;
+
+League;Season;Position;Revenue;Zone
+Liga;2023/24;1;€2,5m;Europe
+;;2;1.500.000 €;
+;;3;€200k;RELEGATED
+"""
+    pd.testing.assert_frame_equal(read(typed, encoding), read(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (",2,1500000", ",4,1500000", "row 3: places must run from 1"),
+        (",2,1500000", ",1,1500000", "row 3: this place is listed twice"),
+        ("1500000", "lots", "row 3: 'lots'"),
+        ("1500000", "", "row 3: has no amount"),
+        ("1500000,EUR", "1500000,GBP", "mixes EUR and GBP"),
+        ("EUR", "", "names no currency"),
+    ],
+)
+def test_bad_rules_are_refused_with_the_cause(read, old, new, message):
+    with pytest.raises(BadInput, match=message):
+        read(CLEAN.replace(old, new))
+
+
+def test_the_papers_table_of_revenue():
+    paid = prizes_for("Premier League", 2014, 20)
+    assert (paid.revenue[[0, 16, 19]] / 1e6).round(1).tolist() == [231.0, 190.6, 124.8]
+    assert (paid.currency, paid.europe.sum(), paid.relegation.sum()) == ("GBP", 4, 3)
+
+
+def test_rules_apply_from_their_season_to_a_league_of_their_size_and_the_users_come_first(read):
+    assert [prizes_for("Premier League", s, 20).rules_season for s in (2013, 2021, 2023)] == [None, 2014, 2022]
+    assert prizes_for("Premier League", 2023, 18).revenue is None
+    own = read("league,place,revenue\n" + "".join(f"premier league,{place},£1m\n" for place in range(1, 21)))
+    assert prizes_for("Premier League", 2023, 20, own).revenue.sum() == 20e6
+
+
+@pytest.mark.parametrize(("season", "within"), [("2014-15", 0.035), ("2022-23", 1e-6)])
+def test_shipped_payments_are_the_real_ones_at_the_least_facility_fee(real_data, season, within):
+    real = pd.read_csv(real_data / "reference/premier_league_payments.csv")
+    real = real[real["season"] == season.replace("-", "/")]
+    guaranteed = real["total"] - real["facility_fees"] + real["facility_fees"].min()
+    shipped = pd.read_csv(SHIPPED_RULES).query("season == @season")["league_payment"]
+    assert shipped.to_numpy() == pytest.approx(guaranteed.to_numpy(), rel=within)
