@@ -38,7 +38,9 @@ def made_up_league(clubs: int = 20, roles: str = SQUAD, unavailable: float = 0.1
         fixtures=np.array(list(permutations(places, 2))),
         squads=pd.DataFrame(squads),
         probit=Probit(-0.595, 0.107, 5.836),
-        prizes=Prizes(places < clubs / 5, places >= clubs * 0.85, 1e6 * (clubs - places) + 6e7 * (places < clubs * 0.85)),
+        prizes=Prizes(
+            places < clubs / 5, places >= clubs * 0.85, 1e6 * (clubs - places) + 6e7 * (places < clubs * 0.85)
+        ),
         stand_in=-0.15,
         unavailable=unavailable,
     )

@@ -14,6 +14,12 @@ from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.seasons import season_label
 from footval_dagster.tables.spelling import fold
 
+_EVERYONE = """
+    SELECT player_id, coalesce(players.name, rated.name) AS name, full_name, birth_date
+    FROM players FULL JOIN (SELECT DISTINCT ON (player_id) player_id, name FROM plus_minus) rated USING (player_id)
+    ORDER BY player_id
+"""
+
 
 def find_club(db: Snapshot, league: League, typed: str) -> int:
     """The `club_id` of one of the league's clubs, by id or any spelling."""
@@ -24,7 +30,7 @@ def find_club(db: Snapshot, league: League, typed: str) -> int:
     found = exact.iloc[0] if len(exact) else link_clubs([typed], names).get(typed)
     if found is None:
         title = f"{league.name} {season_label(league.season)}"
-        raise FootvalError(f"{typed!r} is not clearly one club of {title}. Choose: {', '.join(clubs['name'])}.")
+        raise FootvalError(f"{typed!r} is not clearly one club of {title}. Choose: {', '.join(sorted(clubs['name']))}.")
     return int(found)
 
 
@@ -32,7 +38,7 @@ def find_player(db: Snapshot, league: League, typed: str) -> int:
     """A `player_id`, by id or name. Of namesakes, one who plays in the league is meant."""
     if typed.strip().removeprefix("-").isdecimal():
         return int(typed)
-    everyone = db.rows("SELECT player_id, name, full_name, birth_date FROM players")
+    everyone = db.rows(_EVERYONE)
     found, in_league = find_players(typed, everyone), set(league.squads["player_id"])
     found = [row for row in found if row["player_id"] in in_league] or found
     if not found:

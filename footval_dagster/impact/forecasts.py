@@ -67,7 +67,9 @@ def _chances(probit: Probit, index: np.ndarray, neutral: np.ndarray) -> np.ndarr
     return np.column_stack([away, 1 - home - away, home])
 
 
-def forecast(matches: pd.DataFrame, season: int, covariates: Sequence[str], settled: int = _SETTLED_MATCHES) -> pd.DataFrame:
+def forecast(
+    matches: pd.DataFrame, season: int, covariates: Sequence[str], settled: int = _SETTLED_MATCHES
+) -> pd.DataFrame:
     """That season's matches with their CHANCES, each from a probit fitted on earlier days. See `with_outcomes`."""
     asked = matches[matches["season"] == season]
     opening = asked["date"].min()

@@ -78,7 +78,7 @@ class League:
         }
 
     def squad(self, club_id: int) -> pd.DataFrame:
-        return self.squads[self.squads["club_id"] == club_id]
+        return self.squads.take(np.flatnonzero(self.squads["club_id"].to_numpy() == club_id))
 
     def position(self, club_id: int) -> int:
         return self.clubs["club_id"].tolist().index(club_id)

@@ -48,7 +48,7 @@ def league_table(matches: pd.DataFrame, until: pd.Timestamp) -> pd.DataFrame:
         for side, sign in (("home", 1), ("away", -1))
     )
     sides["points"] = 3 * (sides["margin"] > 0) + (sides["margin"] == 0)
-    table = sides.groupby(["club", "club_id"], as_index=False).agg(
+    table = sides.groupby(["club_id", "club"], as_index=False).agg(
         points=("points", "sum"), goal_difference=("margin", "sum"), matches=("points", "size")
     )
     return table[table["matches"] >= table["matches"].median() / 4].reset_index(drop=True)
@@ -142,7 +142,9 @@ def set_up(
         start=start.date(),
         ratings_as_of=ratings.model["as_of"].date(),
         clubs=clubs,
-        fixtures=_fixtures_left(matches, clubs, start, outlook in ("replay", "hindsight") or _repeats_fixtures(matches)),
+        fixtures=_fixtures_left(
+            matches, clubs, start, outlook in ("replay", "hindsight") or _repeats_fixtures(matches)
+        ),
         squads=squads.sort_values(["club_id", "player_id"], ignore_index=True),
         probit=Probit(*ratings.model[["theta1", "theta2", "gamma"]]),
         prizes=prizes(rules, [name, league_id], season, len(clubs), settings),

@@ -42,19 +42,21 @@ def _starters(
     return starters[starters["rank"] == starters.groupby("game_id")["rank"].transform("min")]
 
 
-def _named_kinds(events: pd.DataFrame, players: pd.DataFrame, appearances: pd.DataFrame) -> pd.DataFrame:
-    """Files without descriptions call an own goal a goal, and every card a card."""
-    described = events["game_id"].isin(events.loc[events["kind"].isin(["yellow_card", "own_goal"]), "game_id"])
-    events = events.assign(described=described).sort_values("minute", kind="stable")
-    events = events.merge(players[[*_WHO, "club_id"]].drop_duplicates(_WHO), "left", _WHO, suffixes=("", "_own"))
-    events = events.merge(appearances[[*_WHO, "red_cards"]], "left", _WHO)
-    for_opponent = events["club_id_own"].notna() & (events["club_id_own"] != events["club_id"])
-    undescribed = events["season"].isin(events.loc[events["kind"] == "card", "season"]) & ~events["described"]
-    own_goal = (events["kind"] == "goal") & for_opponent & undescribed
-    key = [*_WHO, "kind"]
-    last_card = (events["kind"] == "card") & events["player_id"].notna() & ~events.duplicated(key, keep="last")
-    red = last_card & (events.duplicated(key) | (events["red_cards"].fillna(0) > 0))
-    return events.assign(kind=events["kind"].mask(own_goal, "own_goal").mask(red.astype(bool), "red_card"))
+def _with_own_goals(events: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
+    """Files without descriptions call an own goal a goal. They are told by having no card that is called yellow."""
+    described = events["season"].isin(events.loc[events["kind"] == "yellow_card", "season"])
+    own_club = events[_WHO].merge(players[[*_WHO, "club_id"]].drop_duplicates(_WHO), how="left")["club_id"]
+    for_opponent = own_club.notna().to_numpy() & (own_club.to_numpy() != events["club_id"])
+    return events.assign(kind=events["kind"].mask((events["kind"] == "goal") & for_opponent & ~described, "own_goal"))
+
+
+def _dismissals(players: pd.DataFrame, appearances: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
+    """Red cards that the appearances show and the events do not, timed by the minutes played."""
+    sent_off = appearances[(appearances["red_cards"].fillna(0) > 0) | (appearances["yellow_cards"].fillna(0) > 1)]
+    sent_off = sent_off[sent_off["game_id"].isin(events["game_id"])]
+    sent_off = sent_off[~sent_off["game_id"].isin(events.loc[events["kind"] == "red_card", "game_id"])]
+    reds = players[[*_WHO, "club_id", "minute_on"]].merge(sent_off[[*_WHO, "minutes"]])
+    return reds.assign(kind="red_card", minute=reds["minute_on"] + reds["minutes"])
 
 
 def lineup_tables(
@@ -72,7 +74,7 @@ def lineup_tables(
     substitutes = changes[["game_id", "club_id"]].assign(player_id=changes["player_in_id"], minute_on=changes["minute"])
     players = pd.concat([starters.assign(starter=True, minute_on=0), substitutes.assign(starter=False)])
     players = players.astype({"player_id": "Int64"}).join(changes.groupby(_WHO)["minute"].min(), on=_WHO)
-    events = _named_kinds(events, players, appearances)
+    events = pd.concat([_with_own_goals(events, players), _dismissals(players, appearances, events)])
 
     timed = matches["game_id"].isin(events["game_id"])
     extra_time = ~matches["is_league"] & (

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from footval_dagster.errors import BadInput
+from footval_dagster.errors import BadInput, NeedsOption
 from footval_dagster.sources.reading import has_columns, read_sheet
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.impact import REVENUE_RULES, ZONES
@@ -40,7 +40,8 @@ def read_rules(file: InputFile) -> pd.DataFrame:
         raise BadInput(file.name, f"{found}; give one, in a 'currency' column or with the amounts")
     # A league or season is often typed on its first row only.
     league = sheet.text("league").ffill().fillna(file.league or "")
-    sheet.refuse(league == "", "names no league; add a 'league' column or use --league")
+    if (league == "").any():
+        raise NeedsOption(file.name, "names no league; add a 'league' column or use --league")
     rules = pd.DataFrame(
         {
             "league": league.groupby(league.map(fold)).transform("first"),

@@ -45,7 +45,9 @@ def test_the_probit_recovers_its_parameters():
 
 
 def test_a_model_fitted_on_100_matches_gives_probabilities_and_never_sees_the_result():
-    matches = results(200).assign(neutral=lambda rows: rows.index == 199, gap=lambda rows: rows["gap"].shift(-1).fillna(0))
+    matches = results(200).assign(
+        neutral=lambda rows: rows.index == 199, gap=lambda rows: rows["gap"].shift(-1).fillna(0)
+    )
     chances = forecasts.forecast(matches, 2020, ["gap"])[forecasts.CHANCES]
     assert chances.index.min() == 124
     assert (chances > 0).all(axis=None) and np.allclose(chances.sum(axis=1), 1)

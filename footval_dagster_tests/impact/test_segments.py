@@ -18,7 +18,8 @@ def cut(goals=(), changes=(), reds=(), score=None, size=11):
         players[off][3] = minute
         players[on] = [players[off][0], False, minute, None]
     appearances = pd.DataFrame(
-        [(name, *row) for name, row in players.items()], columns=["player", "home", "starter", "minute_on", "minute_off"]
+        [(name, *row) for name, row in players.items()],
+        columns=["player", "home", "starter", "minute_on", "minute_off"],
     )
     events = [(minute, side == "h", "goal", scorer) for minute, side, scorer in goals]
     events += [(minute, player[0] == "h", "red_card", player) for minute, player in reds]
@@ -44,7 +45,9 @@ def eight_players():
     stints = match.stints.assign(match_id=1, player_id=match.stints["player"].map(ids), club_id=1)
     # A match of no minutes moves him without adding to the regression.
     later = {"match_id": [2], "date": DAY, "segment": 0, "minutes": 0.0}
-    segments = pd.concat([match.segments.drop(columns="match").assign(match_id=1, date=DAY), pd.DataFrame(later)]).fillna(0)
+    segments = pd.concat(
+        [match.segments.drop(columns="match").assign(match_id=1, date=DAY), pd.DataFrame(later)]
+    ).fillna(0)
     stints = pd.concat([stints, stints.query("player_id == 4").assign(match_id=2, first_segment=0, last_segment=0)])
     matches = pd.DataFrame({"match_id": [1, 2], "league_id": ["one", "two"], "is_league": True, "neutral": False})
     return History(matches, segments.astype({"home_reds": int, "away_reds": int}), stints)

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
+from footval_dagster.errors import NeedsOption
 from footval_dagster.sources.matches.common import (
     EXTRA_TIME,
     NORMAL_TIME,
@@ -59,6 +60,8 @@ def _matches(sheet: Sheet) -> pd.DataFrame:
     # A fixture that has yet to be played has no score.
     sheet.require("home_goals", "away_goals")
     sheet = sheet.where(sheet.text("home_goals").notna() | sheet.text("away_goals").notna())
+    if not sheet.has("competition") and not sheet.file.league:
+        raise NeedsOption(sheet.file.name, "names no competition; add a 'competition' column or use --league")
     days = sheet.date("date", required=True)
     competition = sheet.text("competition", required=not sheet.file.league).fillna(sheet.file.league or "")
     season = sheet.season("season").fillna(sheet.file.season or season_from_july(days)).astype(int)

@@ -37,7 +37,10 @@ def test_sheets_give_the_same_model_however_they_are_saved(world, tmp_path, load
     demo.write_sheets(world, tmp_path)
     clean = load(tmp_path, *MODEL)
     edit(tmp_path / "matches.csv", lambda r: r.assign(date=pd.to_datetime(r["date"]).dt.strftime("%d/%m/%Y")), sep=";")
-    edit(tmp_path / "events.csv", lambda r: r.assign(minute=r["minute"].replace("90", "90+3'"), type=r["type"].str.upper()))
+    edit(
+        tmp_path / "events.csv",
+        lambda r: r.assign(minute=r["minute"].replace("90", "90+3'"), type=r["type"].str.upper()),
+    )
     edit(tmp_path / "appearances.csv", lambda r: r[::-1].rename(columns=str.title), sep="\t", encoding="utf-16")
     assert load(tmp_path, *MODEL) == clean
 
@@ -53,10 +56,15 @@ def test_two_copies_of_a_sheet_count_once_and_a_disagreement_is_named(world, tmp
 def test_folders_that_reuse_match_ids_stay_apart(world, tmp_path, load):
     demo.write_sheets(world, tmp_path / "2023")
     shutil.copytree(tmp_path / "2023", tmp_path / "2019")
-    edit(tmp_path / "2019/matches.csv", lambda r: r.assign(season="2019", date=pd.to_datetime(r["date"]) - pd.DateOffset(years=4)))
+    edit(
+        tmp_path / "2019/matches.csv",
+        lambda r: r.assign(season="2019", date=pd.to_datetime(r["date"]) - pd.DateOffset(years=4)),
+    )
     for name in ("appearances", "events"):
         edit(tmp_path / f"2019/{name}.csv", lambda r: r[::-1])
-    (counts,) = load(tmp_path, "SELECT season, count(*) AS n FROM matches WHERE lineups = 'timed' GROUP BY 1 ORDER BY 1")
+    (counts,) = load(
+        tmp_path, "SELECT season, count(*) AS n FROM matches WHERE lineups = 'timed' GROUP BY 1 ORDER BY 1"
+    )
     assert counts == [{"season": 2019, "n": 132}, {"season": 2023, "n": 132}]
 
 
@@ -100,7 +108,11 @@ def test_wyscout_shootouts_saves_and_a_substitute_numbered_zero(tmp_path, load):
     match = {"wyId": 5, "competitionId": 28, "dateutc": "2018-07-01 18:00:00", "duration": "Penalties"}
     files = {
         "matches": [match | {"teamsData": teams, "label": "Per\\u00fa - B, 1 - 0"}],
-        "events": [event("E1", "Shot", 100, 101), event("E1", "Save attempt", 200, 101), event("P", "Free Kick", 200, 101)],
+        "events": [
+            event("E1", "Shot", 100, 101),
+            event("E1", "Save attempt", 200, 101),
+            event("P", "Free Kick", 200, 101),
+        ],
     }
     for name, records in files.items():
         (tmp_path / f"{name}.json").write_text(json.dumps(records))
@@ -115,7 +127,10 @@ def test_espn_repeated_rows_assists_and_shootout_kicks_change_nothing(world, tmp
     clean = load(tmp_path, *MODEL)
 
     def cluttered(events):
-        assists, kicks = events.assign(participantOrder=2, athleteId=1), events.assign(shootout=1, playId="9" + events["playId"])
+        assists, kicks = (
+            events.assign(participantOrder=2, athleteId=1),
+            events.assign(shootout=1, playId="9" + events["playId"]),
+        )
         return pd.concat([events.assign(participantOrder=1), assists, kicks[kicks["scoringPlay"] == "1"]])
 
     edit(next(tmp_path.glob("lineup*")), lambda rows: pd.concat([rows, rows[::7]]))
@@ -124,5 +139,7 @@ def test_espn_repeated_rows_assists_and_shootout_kicks_change_nothing(world, tmp
 
 
 def test_the_real_premier_league_loads_alone(real_data, load):
-    (counts,) = load(real_data / "matches/premier-league", "SELECT count(*) AS n, count_if(lineups = 'timed') AS timed FROM matches")
+    (counts,) = load(
+        real_data / "matches/premier-league", "SELECT count(*) AS n, count_if(lineups = 'timed') AS timed FROM matches"
+    )
     assert counts[0]["n"] == 6080 and 6001 <= counts[0]["timed"] <= 6012
