@@ -89,8 +89,13 @@ def fee_ranges(tested: pd.DataFrame, rows: pd.DataFrame, estimates: pd.Series) -
 
 
 def yearly_scores(tested: pd.DataFrame) -> list[dict[str, Any]]:
-    years = tested.groupby(market_year(tested["date"]))
-    return [score for year, rows in years for score in _accuracy(rows, "all", year)]
+    """Each year's accuracy, and the cover over all years of ranges that were set from the years before."""
+    years = market_year(tested["date"])
+    scores = [score for year, rows in tested.groupby(years) for score in _accuracy(rows, "all", year)]
+    covered = [
+        _with_ranges(tested[test], tested[train]) for _, train, test in walk_forward(years) if train.sum() >= MIN_ERRORS
+    ]
+    return scores + (_cover(pd.concat(covered), "all") if covered else [])
 
 
 def holdout_scores(moves: pd.DataFrame, tested: pd.DataFrame) -> list[dict[str, Any]]:
@@ -104,14 +109,21 @@ def holdout_scores(moves: pd.DataFrame, tested: pd.DataFrame) -> list[dict[str, 
         estimate_eur=_estimates(model, later), without_seller_eur=_estimates(model, _without_seller(later))
     )
     segment = f"from June {since.year}"
-    scores = _accuracy(later, segment, None)
+    return _accuracy(later, segment, None) + _cover(_with_ranges(later, errors), segment)
 
-    ranges = np.exp(fee_ranges(errors, later, later["estimate_eur"])).mul(later["estimate_eur"], axis=0)
-    groups = {segment: ranges}
-    for kind, labels in _bands(later, later["estimate_eur"]).items():
-        groups |= {f"{segment}, {kind} {label}": rows for label, rows in ranges.groupby(labels)}
+
+def _with_ranges(moves: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
+    estimates = moves["estimate_eur"]
+    return moves.join(np.exp(fee_ranges(earlier, moves, estimates)).mul(estimates, axis=0))
+
+
+def _cover(moves: pd.DataFrame, segment: str) -> list[dict[str, Any]]:
+    groups = {segment: moves}
+    for kind, labels in _bands(moves, moves["estimate_eur"]).items():
+        groups |= {f"{segment}, {kind} {label}": rows for label, rows in moves.groupby(labels)}
+    scores = []
     for name, rows in groups.items():
-        share = cover(later.loc[rows.index, "fee_eur"], rows["low"], rows["high"])
+        share = cover(rows["fee_eur"], rows["low"], rows["high"])
         scores += score_rows("fee", "footval", "out_of_time", name, None, len(rows), {"cover": share})
     return scores
 
