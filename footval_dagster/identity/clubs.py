@@ -109,7 +109,8 @@ def link_clubs(
             table.loc[name, club] += min(count / _VOTES_FOR_FULL_WEIGHT, 1) * _LINK_FROM
 
     # Clear pairs go first, which can settle the rest: once Manchester City is taken, Manchester is United.
-    scores, clubs, links = table.to_numpy(copy=True), table.columns.tolist(), {}
+    scores, clubs = table.to_numpy(copy=True), table.columns.tolist()
+    links: dict[str, Any] = {}
     while True:
         taken = len(links)
         for row in np.argsort(-scores.max(axis=1), kind="stable"):

@@ -42,7 +42,7 @@ def _about(corrections: pd.DataFrame | None, source: str) -> list[dict[str, Any]
 
 def _directory(people: pd.DataFrame, with_names: bool) -> dict[tuple[str, ...], set[Any]]:
     """People by every way in which a correction may name them: id, name, or name and team."""
-    found = defaultdict(set)
+    found: dict[tuple[str, ...], set[Any]] = defaultdict(set)
     persons = people["source_player_id"].tolist()
     for person, given in zip(persons, people.get("given_id", people["source_player_id"]).tolist(), strict=True):
         found["id", str(given)].add(person)

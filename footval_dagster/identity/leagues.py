@@ -78,7 +78,7 @@ def link_leagues(rows: pd.DataFrame, known: KnownClubs, corrections: pd.DataFram
     linked = []
     for league, teams in rows.groupby("league")["team"]:
         league_id = corrected[fold(league)] if fold(league) in corrected else _league_id(league, teams, known)
-        if listed := _BY_ID.get(league_id) or find_league(league):
+        if listed := _BY_ID.get(league_id or "") or find_league(league):
             country, tier = listed.country, listed.tier
         else:
             # Transfermarkt's league ids end in their tier.

@@ -72,7 +72,7 @@ def _countries(rows: pd.DataFrame, people: int) -> tuple[np.ndarray, np.ndarray]
     codes = listed[cells].reshape(2, len(rows), _MAX_PASSPORTS)
     seen = np.zeros((2, len(known) + 1), dtype=bool)
     seen[0, codes[:, :people]] = seen[1, codes[:, people:]] = True
-    passports, born = np.where(seen.all(axis=0)[codes], codes, -1)
+    passports, born = np.where((seen[0] & seen[1])[codes], codes, -1)
     passports[:, 0] = np.where(passports[:, 0] < 0, passports.max(axis=1), passports[:, 0])
     return passports, born[:, 0]
 

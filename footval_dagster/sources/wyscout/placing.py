@@ -37,9 +37,17 @@ def _words(part: str) -> str | None:
     return name if name and not _A_SELECTION.fullmatch(fold(name)) else None
 
 
+def _unknown_league(parts: tuple[str, ...], names: list[str], home: str | None) -> str | None:
+    """A folder around the season's could be anything, so it counts only if it is the players' own country."""
+    start = max((place for place, part in enumerate(parts) if season_in_path(part)), default=0)
+    beside_season = league_in_path("/".join(parts[start:]))
+    return next((name for name in (beside_season, home) if name in names), None)
+
+
 def league_by_path(given_as: str, home: str | None = None) -> str | None:
     """From paths such as `Serie A 21-22.csv`, `Brazil/Serie B/2021.csv` or `2021/Italy/Search results.xlsx`."""
-    names = list(filter(None, map(_words, reversed(PurePosixPath(given_as).parts))))
+    parts = PurePosixPath(given_as).parts
+    names = list(filter(None, map(_words, reversed(parts))))
     country = next(filter(is_known_country, names), None)
     inside = names[: names.index(country)] if country else names
     for name in inside:
@@ -48,8 +56,7 @@ def league_by_path(given_as: str, home: str | None = None) -> str | None:
         if (_A_LEAGUE.search(fold(name)) or is_youth(name)) and (country or name == league_in_path(given_as)):
             return f"{country}. {name}" if country else name
     if not country:
-        beside_season = league_in_path(given_as)
-        return beside_season if beside_season in names else None
+        return _unknown_league(parts, names, home)
     # A country alone stands for its first division, but an unknown name in its folder could be any.
     outside = (find_league(f"{country} {name}") for name in names[len(inside) + 1 :])
     return None if inside else next((league.name for league in outside if league), league_name(country))

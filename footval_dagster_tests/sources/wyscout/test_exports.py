@@ -109,8 +109,9 @@ def test_the_options_are_named_when_nothing_tells_league_or_season(load, save):
         load(WYSCOUT, path)
     with pytest.raises(NeedsOption, match="its season; add it with --season,"):
         load(WYSCOUT, (path, {"league": "MLS"}))
-    with pytest.raises(NeedsOption, match="its league; add it with --league,"):
-        load(WYSCOUT, save("England/2022/Isthmian.csv", squad({"A. One": 90})))
+    for unclear in ("England/2022/Isthmian.csv", "desktop/2022/export.csv"):
+        with pytest.raises(NeedsOption, match="its league; add it with --league,"):
+            load(WYSCOUT, save(unclear, squad({"A. One": 90})))
 
 
 @pytest.mark.parametrize(
