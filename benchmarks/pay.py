@@ -8,6 +8,7 @@ from benchmarks.common import arguments, report, timed
 from footval_dagster.evaluation.scores import r2
 from footval_dagster.evaluation.splits import player_folds
 from footval_dagster.pay import expected_value, published
+from footval_dagster.pay.club_wage import club_log_wages
 from footval_dagster.pay.estimates import estimate_wages, in_markets
 from footval_dagster.pay.goals_added import WEIGHTS, box_score_goals_added, wyscout_box_scores
 from footval_dagster.pay.replication import with_elo
@@ -59,6 +60,19 @@ def accuracy(db: Snapshot, team_names: pd.DataFrame) -> None:
         report(f"{estimate}, in millions of euros", {"rows": len(scored), **figures})
 
 
+def payroll_alone(features: pd.DataFrame) -> None:
+    """Each European squad as if it were the only payroll, with playing statistics but no market values."""
+    rows = in_markets(features).query("market == 'EUR' and wage > 0")
+    rows = rows.assign(fair=np.nan, log_value_mean=np.nan, log_peak=np.nan, ours=np.nan, median=np.nan)
+    for _, squad in rows.groupby(["season", "club"]):
+        rows.loc[squad.index, "ours"] = np.exp(club_log_wages(squad))
+        wages = squad["wage"].to_numpy()
+        rows.loc[squad.index, "median"] = [np.median(np.delete(wages, own)) for own in range(len(wages))]
+    rows = rows.dropna(subset="ours")
+    for name, estimate in (("club_wage from one payroll", "ours"), ("the team-mates' median", "median")):
+        report(f"{name}, in millions of euros", {"rows": len(rows), **errors(rows["wage"] / 1e6, rows[estimate] / 1e6)})
+
+
 def box_scores(db: Snapshot) -> None:
     statistics, measured = db.table(PAY_STATISTICS), db.table(GOALS_ADDED)
     sources = {
@@ -92,6 +106,7 @@ def main() -> None:
             raise SystemExit("Give --home a home in which the salaries are added and `footval build pay` has run.")
         accuracy(db, pd.read_csv(options.data / "salaries" / "davies" / "team_names.csv"))
         box_scores(db)
+    payroll_alone(features)
     speed(features)
 
 

@@ -11,7 +11,7 @@ from footval_dagster.pay.spending import cost_per_goal_added
 from footval_dagster.tables.pay_sources import MLS
 
 WAGE_BANDS = ("lowest quarter", "second quarter", "third quarter", "top quarter")
-_RANGE_FOLDS = 5
+_RANGE_FOLDS = _CLUBS_FOR_RANGE = 5
 _ERRORS_FOR_SPREAD = 200
 
 
@@ -45,22 +45,34 @@ def estimate_wages(features: pd.DataFrame, season: int) -> pd.DataFrame:
 
 
 def _estimate_market(market: pd.DataFrame, season: int) -> pd.DataFrame:
+    rows = _estimate_season(market, season)
+    # A payroll that is newer than the public wages has no other clubs' errors to take a range from.
+    clubs = market.groupby("season")["club"].nunique()
+    listed = clubs.index[clubs >= _CLUBS_FOR_RANGE]
+    if rows["fair"].notna().any() and season not in listed and len(listed):
+        rows = pd.concat([rows, _estimate_season(market, listed.max())])
+    for estimate, apart, names in (
+        ("fair", "club", ["fair_wage", "low", "high"]),
+        ("own", "player_id", ["club_wage", "club_low", "club_high"]),
+    ):
+        rows[names] = np.exp(_with_range(rows, rows[estimate], apart)).div(rows["to_market"], axis=0)
+    return rows[rows["season"] == season]
+
+
+def _estimate_season(market: pd.DataFrame, season: int) -> pd.DataFrame:
     rows = market[market["season"] == season].assign(fair=fair_log_wages(market, season), own=np.nan)
     for _, squad in rows.groupby(["league", "club"]):
         rows.loc[squad.index, "own"] = club_log_wages(squad)
-    for estimate, names in (("fair", ["fair_wage", "low", "high"]), ("own", ["club_wage", "club_low", "club_high"])):
-        logs = _with_range(rows, rows[estimate])
-        rows[names] = np.exp(logs).div(rows["to_market"], axis=0)
     return rows
 
 
-def _with_range(rows: pd.DataFrame, estimates: pd.Series) -> pd.DataFrame:
-    """Estimate, low and high, from other players' errors in the same season. With too few errors, no estimate."""
+def _with_range(rows: pd.DataFrame, estimates: pd.Series, apart: str) -> pd.DataFrame:
+    """Estimate, low and high, from the errors of other clubs or players (`apart`). With too few, no estimate."""
     ranged = pd.DataFrame(np.nan, index=rows.index, columns=["estimate", "low", "high"])
     errors, rank = (rows["log_wage"] - estimates).to_numpy(), estimates.rank(pct=True).to_numpy()
     role = np.select([rows["line"] == "GK", rows["minutes"] > 250], ["keeper", "regular"], "fringe")
     bands = pd.DataFrame({"role": role, "league": rows["league"], "band": wage_band(estimates)})
-    for others, own in player_folds(rows["player_id"], _RANGE_FOLDS):
+    for others, own in player_folds(rows[apart], _RANGE_FOLDS):
         others = others & np.isfinite(errors)
         if others.sum() >= MIN_ERRORS:
             spread = _spread(rank, errors, others)

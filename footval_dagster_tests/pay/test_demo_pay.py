@@ -1,9 +1,11 @@
+import pandas as pd
 import pytest
 
 from footval_dagster.demo import pay as demo
 from footval_dagster.evaluation.scores import cover, median_relative_error
 from footval_dagster.pipeline.adding import add
 from footval_dagster.pipeline.runner import run_steps
+from footval_dagster.store.home import Home
 from footval_dagster.store.reader import Store
 from footval_dagster.tables.pay import CLUB_SPENDING, FAIR_WAGES, GOALS_ADDED, WAGES
 
@@ -72,6 +74,19 @@ def test_the_pay_files_join_each_other_without_transfermarkt(home, demo_files, t
     assert (len(wages), wages["player_id"].nunique()) == (len(listed), listed["player_id"].nunique())
     regulars = listed.query("minutes > 250 and position != 'GK' and season < season.max()")
     assert fair["goals_added"].count() == pytest.approx(len(regulars), rel=0.005)
+
+
+def test_deleting_later_seasons_from_the_files_changes_no_estimate(tmp_path, demo_files):
+    def built(name, last_season):
+        for file in ("fbref_wages.csv", "davies_per90.csv"):
+            rows = pd.read_csv(demo_files / "pay" / file)
+            rows[rows["Season"] <= last_season].to_csv(tmp_path / file, index=False)
+        build(home := Home(tmp_path / name), *tmp_path.glob("*.csv"))
+        return tables(home, FAIR_WAGES)[0].query("season <= 2021")
+
+    then = built("then", "2021-2022")
+    assert then["fair_wage"].count() > 1000
+    pd.testing.assert_frame_equal(built("now", "2022-2023"), then)
 
 
 def test_a_payroll_alone_is_kept_and_judged_by_nothing(home, demo_files):

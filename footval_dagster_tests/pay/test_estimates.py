@@ -93,6 +93,15 @@ def test_a_lone_payroll_gets_a_club_wage_and_costs_but_no_fair_wage(market):
     assert club_spending(found.reset_index())["efficiency"].isna().all()
 
 
+def test_a_payroll_newer_than_the_public_wages_takes_its_range_from_other_clubs(market):
+    found = estimate(market[(market["season"] < 2022) | (market["club"] == "Club 0")])
+    assert found["fair_wage"].notna().all()
+    assert (found["wage"] > found["high"]).mean() > 0.7
+    club = club_spending(found.reset_index()).iloc[0]
+    assert club["efficiency"] == pytest.approx(0.5, abs=0.12)
+    assert pd.isna(club["efficiency_rank"])
+
+
 def test_wages_with_no_performance_get_no_estimate(market):
     blank = dict.fromkeys(["minutes", "goals_added", "log_value", "log_value_mean", "age"], np.nan)
     assert estimate(market.assign(**blank)).empty

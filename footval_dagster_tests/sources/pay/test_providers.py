@@ -23,7 +23,7 @@ def test_fbref_rows_count_once_and_keep_the_club_of_their_own_season(load):
     tables = load(FBREF, {"a.csv": "Season_End_Year,Squad,Comp,Player,Url,Min_Playing,squad,player_url\n" + row * 2})
     assert tables["fbref_seasons"][["season", "team", "minutes"]].to_numpy().tolist() == [[2018, "Alder", 900]]
     assert tables["fbref_seasons"]["xg"].isna().all()
-    assert tables["fbref_links"].to_numpy().tolist() == [["0a1b2c3d", 77]]
+    assert tables["fbref_links"][["fbref_id", "player_id"]].to_numpy().tolist() == [["0a1b2c3d", 77]]
 
 
 def test_a_transfermarkt_page_given_to_two_players_links_neither(load):
