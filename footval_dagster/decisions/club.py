@@ -1,5 +1,6 @@
 """A club's squad: where it is weak, and whom to sell, keep or renew."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -69,35 +70,45 @@ class ClubReport:
     """The league's wage efficiency, the most efficient club first."""
 
 
-def advise(card: Card, as_of: date, first_choice: bool) -> Advice:
+def _doubts(card: Card) -> list[str]:
+    doubts = []
+    if card.growth is not None and card.growth <= -MARKED_CHANGE:
+        doubts.append(f"value forecast to fall {-card.growth:.0%}")
+    if card.verdict == "overvalued":
+        doubts.append(f"valued above his fair {money(card.fair_value_eur)}")
+    if card.wage_eur and card.fair_wage_eur and card.wage_eur >= OVERPAID * card.fair_wage_eur:
+        doubts.append(f"paid {card.wage_eur / card.fair_wage_eur:.1f} times his fair wage")
+    return doubts
+
+
+def _role(card: Card, depth: int, rules: PlanRules) -> str:
+    """`depth` counts the team-mates in his line who are worth more."""
+    line = LINE_OF.get(card.position or "")
+    if (card.minutes_share or 0) >= REGULAR_SHARE or (line and depth < rules.formation.get(line, 0)):
+        return "regular"
+    if card.age is not None and card.age < PROSPECT_AGE:
+        return "prospect"
+    return "first cover" if line and depth <= rules.formation.get(line, 0) else "fringe player"
+
+
+def advise(card: Card, as_of: date, role: str) -> Advice:
     """Stated rules on the card's numbers, not a model."""
     if card.loan:
         return Advice(card, "keep", ["on loan here"])
     if card.joined:
         return Advice(card, "keep", [f"arrived in {card.joined:%B %Y}"])
-    growth, age = card.growth or 0, card.age or 0
-    regular = first_choice or (card.minutes_share or 0) >= REGULAR_SHARE
-    prospect = age < PROSPECT_AGE and growth > 0
-    years_left = (card.contract_end - as_of).days / 365.25 if card.contract_end else None
-    expiring = (
-        [f"contract ends {card.contract_end:%B %Y}"] if years_left is not None and years_left <= RENEW_YEARS else []
-    )
-    role = "regular" if regular else "prospect" if prospect else "not a first choice"
-    against = []
-    if growth <= -MARKED_CHANGE:
-        against.append(f"value forecast to fall {-growth:.0%}")
-    if card.verdict == "overvalued":
-        against.append(f"valued above his fair {money(card.fair_value_eur)}")
-    if card.wage_eur and card.fair_wage_eur and card.wage_eur >= OVERPAID * card.fair_wage_eur:
-        against.append(f"paid {card.wage_eur / card.fair_wage_eur:.1f} times his fair wage")
-    if expiring and (regular or prospect) and age < VETERAN_AGE:
+    growth, doubts = card.growth or 0, _doubts(card)
+    years_left = (card.contract_end - as_of).days / 365.25 if card.contract_end else math.inf
+    expiring = [f"contract ends {card.contract_end:%B %Y}"] if years_left <= RENEW_YEARS else []
+    wanted = role == "regular" or (role == "prospect" and growth > 0)
+    if expiring and wanted and (card.age or 0) < VETERAN_AGE:
         return Advice(card, "renew", [role, *expiring])
     peaked = growth <= -MARKED_CHANGE and card.verdict == "overvalued"
-    if not card.unavailable and (peaked or (not regular and not prospect and (against or expiring))):
-        return Advice(card, "sell", [role, *against, *expiring])
+    if not card.unavailable and (peaked or (role == "fringe player" and (doubts or expiring))):
+        return Advice(card, "sell", [role, *doubts, *expiring])
     rising = [f"value forecast to rise {growth:.0%}"] if growth >= MARKED_CHANGE else []
     cheap = [f"valued below his fair {money(card.fair_value_eur)}"] if card.verdict == "undervalued" else []
-    return Advice(card, "keep", [role, *rising, *cheap, *(f"but {reason}" for reason in [*against, *expiring][:1])])
+    return Advice(card, "keep", [role, *rising, *cheap, *(f"but {reason}" for reason in [*doubts, *expiring][:1])])
 
 
 def _worth(card: Card) -> float | None:
@@ -132,9 +143,9 @@ def _spending(market: Market, club: Club) -> list[dict[str, Any]]:
     return market.db.rows(
         """
         SELECT *, coalesce(club_id = $club_id, club = $name) AS own FROM club_spending SEMI JOIN (
-            SELECT league, season, currency FROM club_spending
+            SELECT league, season FROM club_spending
             WHERE coalesce(club_id = $club_id, club = $name) AND season BETWEEN $season - 1 AND $season
-            ORDER BY season DESC, players DESC LIMIT 1) USING (league, season, currency)
+            ORDER BY season DESC, players DESC LIMIT 1) USING (league, season)
         ORDER BY efficiency_rank""",
         {"club_id": club.club_id, "name": club.name, "season": market.moment.pay_season},
     )
@@ -144,10 +155,10 @@ def club_report(market: Market, asked: str | int) -> ClubReport:
     club, rules = market.club(asked), PlanRules.load(market.db.home.settings_path)
     squad = market.squad(club)
     squads = _league_squads(market, club) | {club.key: squad}
-    lines, first_choice = [], set()
+    lines, depth = [], {}
     for line, places in rules.formation.items():
         starters = {key: _starters(members, line, places) for key, members in squads.items()}
-        first_choice |= {card.player_id for card in starters[club.key]}
+        depth |= {card.player_id: rank for rank, card in enumerate(_starters(squad, line, len(squad)))}
         rating = _standing(club.key, {key: [card.rating for card in cards] for key, cards in starters.items()})
         worth = _standing(club.key, {key: [_worth(card) for card in cards] for key, cards in starters.items()})
         positions = [position for position in POSITIONS if LINE_OF[position] == line]
@@ -163,7 +174,7 @@ def club_report(market: Market, asked: str | int) -> ClubReport:
         value_eur=sum(card.market_value_eur or 0 for card in squad),
         gain_eur=sum(gains) if gains else None,
         mean_age=mean(ages) if ages else None,
-        squad=[advise(card, market.moment.as_of, card.player_id in first_choice) for card in squad],
+        squad=[advise(card, market.moment.as_of, _role(card, depth.get(card.player_id, 0), rules)) for card in squad],
         lines=sorted(lines, key=lambda report: -report.weakness),
         spending=_spending(market, club),
     )

@@ -79,7 +79,7 @@ def rating_chart(ratings: Sequence[dict[str, Any]]) -> Chart | None:
     chart.path(middle, "c1")
     for point, row in zip(middle, ratings, strict=True):
         chart.dot(point, "c1", f"{month(row['as_of'])}: {number(row['rating'], 2, signed=True)}")
-    chart.legend = [("c1", "Goals added per 90 minutes"), ("c1 band", "One standard error")]
+    chart.legend = [("c1", "Rating"), ("c1 band", "One standard error")]
     return chart
 
 
