@@ -22,6 +22,7 @@ class Card:
     position: str | None = None
     age: float | None = None
     country: str | None = None
+    birth_country: str | None = None
     birth_date: date | None = None
     club: str | None = None
     club_id: int | None = None
@@ -30,10 +31,11 @@ class Card:
     played_in: str | None = None
     """The league of his minutes and statistics, which is another if he has moved since."""
     joined: date | None = None
-    """The day of a move since he last played for his old club."""
+    """The day of a move since he last played for his old club, unless it only ended a loan."""
     minutes: float | None = None
     """League minutes in the season; in mid-season, with those of the season before."""
     minutes_share: float | None = None
+    injured_share: float | None = None
     style: str | None = None
     contract_end: date | None = None
     market_value_eur: float | None = None
@@ -94,7 +96,7 @@ def valued_players(which_dates: str) -> str:
     return f"""
         WITH profiles AS (
             SELECT season, as_of, player_id, name, position, age, club, club_id, league, league_id, minutes_share,
-                contract_expires AS contract_end, market_value_eur, value_date, evidence,
+                injured_share, contract_expires AS contract_end, market_value_eur, value_date, evidence,
                 CASE WHEN as_of < make_date(season + 1, 6, 1)
                     THEN coalesce(minutes + minutes_before, minutes, minutes_before) ELSE minutes END AS minutes
             FROM player_profiles WHERE {which_dates})
@@ -145,17 +147,22 @@ _CARDS = f"""
         if(valued.player_id IS NULL, 'no recent market value', thin) AS thin,
         valued.* EXCLUDE (season, as_of, player_id, name, position, age, club, club_id, league, minutes, thin),
         fees.* EXCLUDE (player_id), added.* EXCLUDE (player_id), rated.* EXCLUDE (player_id, name),
-        wage_eur, fair_wage_eur, coalesce(fee_eur, market_value_eur) AS price_eur,
+        birth_country, wage_eur, fair_wage_eur, coalesce(fee_eur, market_value_eur) AS price_eur,
         CASE WHEN fee_eur IS NOT NULL THEN 'likely fee' WHEN market_value_eur > 0 THEN 'market value' END AS price_basis
     FROM everyone LEFT JOIN valued USING (player_id) LEFT JOIN paid USING (player_id) LEFT JOIN added USING (player_id)
     LEFT JOIN rated USING (player_id) LEFT JOIN fees USING (player_id) LEFT JOIN players USING (player_id)
+    LEFT JOIN (SELECT player_id, birth_country FROM tm_players) USING (player_id)
     ORDER BY player_id"""
 
 _RECENT_MOVES = """
-    SELECT player_id, max(date) AS date, list(from_club_id) AS left_clubs,
-        arg_max(to_club_id, (date, kind != 'loan_return', to_club_id)) AS club_id,
-        arg_max(to_club_name, (date, kind != 'loan_return', to_club_id)) AS club
-    FROM tm_transfers WHERE date BETWEEN $as_of - 365 AND $as_of GROUP BY player_id"""
+    SELECT player_id, date, to_club_id AS club_id, to_club_name AS club,
+        list(from_club_id) FILTER (date >= $as_of - 365) OVER his AS just_left,
+        -- Most files don't mark loans, but a free move back to a club that he lately left ends one.
+        kind = 'loan_return' OR (kind = 'free_or_loan' AND list_contains(list(from_club_id) OVER his, to_club_id))
+            AS returned
+    FROM tm_transfers WHERE date BETWEEN $as_of - 800 AND $as_of WINDOW his AS (PARTITION BY player_id)
+    QUALIFY date >= $as_of - 365
+        AND row_number() OVER (his ORDER BY date DESC, kind = 'loan_return', to_club_id) = 1"""
 
 
 @per_version(4)
@@ -175,9 +182,9 @@ def _follow_moves(cards: dict[int, Card], moves: list[dict]) -> None:
         card = cards.get(move["player_id"])
         if card is None or card.club_id == move["club_id"]:
             continue
-        if card.club is None or card.club_id is None or card.club_id in move["left_clubs"]:
+        if card.club is None or card.club_id is None or card.club_id in move["just_left"]:
             card.club, card.league, card.league_id = clubs.get(move["club_id"], (move["club"], None, None))
-            card.club_id, card.joined = move["club_id"], move["date"]
+            card.club_id, card.joined = move["club_id"], None if move["returned"] else move["date"]
             if card.club_id == WITHOUT_CLUB:
                 card.price_eur, card.price_basis = 0.0, "free agent"
             elif card.club_id in PSEUDO_CLUBS:

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from footval_dagster.decisions.caching import per_version
-from footval_dagster.decisions.cards import Card, public_cards
+from footval_dagster.decisions.cards import WITHOUT_CLUB, Card, public_cards
 from footval_dagster.decisions.moments import Moment
 from footval_dagster.decisions.notebook import Notebook
 from footval_dagster.decisions.pay import eur_rates
@@ -20,6 +20,7 @@ from footval_dagster.store.home import Home
 from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.club_sheet import CLUB_SHEET, SHEET_AMOUNTS
 from footval_dagster.tables.spelling import fold
+from footval_dagster.tables.transfermarkt import PSEUDO_CLUBS
 from footval_dagster.value.fees.contract import FeeSettings
 
 TYPED = "typed in"
@@ -148,7 +149,9 @@ def _with_terms(card: Card, entry: Entry, moment: Moment, fees: FeeSettings, clu
     changes: dict[str, Any] = {name: value for name, value in said.items() if value is not None}
     if (member := clubs.get(fold(entry.club or ""))) and member.club_key != card.club_key:
         changes |= {name: getattr(member, name) for name in ("club", "club_id", "league", "league_id")}
-    if entry.contract_end and card.fee_eur is not None:
+    if entry.contract_end and entry.contract_end <= moment.as_of:
+        changes |= {"club": PSEUDO_CLUBS[WITHOUT_CLUB], "club_id": WITHOUT_CLUB, "league": None, "league_id": None}
+    elif entry.contract_end and card.fee_eur is not None:
         factor = float(fees.contract_factor((entry.contract_end - moment.as_of).days / 365.25))
         scale = factor / (card.contract_factor or 1)
         changes |= {name: getattr(card, name) * scale for name in ("fee_eur", "fee_low_eur", "fee_high_eur")}

@@ -7,7 +7,7 @@ from typing import Any
 from footval_dagster.decisions import whatif
 from footval_dagster.decisions.caching import per_version
 from footval_dagster.decisions.market import Club, Market, NotFound, closest
-from footval_dagster.decisions.search import one_player
+from footval_dagster.decisions.search import cards_of, one_player
 from footval_dagster.errors import FootvalError
 from footval_dagster.impact.league import League
 from footval_dagster.impact.settings import SimulationSettings
@@ -73,7 +73,7 @@ def league_ahead(market: Market, asked: str | None = None) -> League:
     season = latest["season"] + (not running) if market.moment.newest else market.moment.pay_season + 1
     league = _loaded(market.db, found[0], season, not running, whatif.simulation_settings(market.db))
     members = set(league.clubs["club_id"])
-    moved = [card for card in market.cards.values() if "club_id" in card.from_sheet]
+    moved = [card for card in cards_of(market, list(market.sheet.terms())) if "club_id" in card.from_sheet]
     moves = [whatif.Move(card.player_id, card.club_id if card.club_id in members else None) for card in moved]
     at = dict(zip(league.squads["player_id"], league.squads["club_id"], strict=True))
     moves = [move for move in moves if at.get(move.player_id) != move.to_club_id]

@@ -48,7 +48,7 @@ class Market:
         public = public_cards(self.db, self.moment)
         return public | overridden(self.db, self.moment, public, self.sheet.terms().values())
 
-    @property
+    @cached_property
     def clubs(self) -> dict[str, Club]:
         """By key, the most valuable first."""
         return _clubs(self.db, self.moment)

@@ -102,8 +102,13 @@ def _draws(amount: Amount, normal: np.ndarray) -> np.ndarray:
 def eur_rates(db: Snapshot, season: int) -> dict[str, float]:
     """Euros to one unit of each currency that has a rate: the user's settings, else the latest that a wage used."""
     used = db.rows(
-        "SELECT currency, arg_max(eur_rate, season) AS rate FROM wages "
-        "WHERE eur_rate IS NOT NULL AND season <= ? GROUP BY currency",
+        """
+        SELECT currency, arg_max(eur_rate, season) AS rate FROM (
+            SELECT currency, season, eur_rate FROM wages
+            UNION ALL SELECT 'GBP', season, round(median(wage / wage_gbp), 4) FROM fbref_wages
+            WHERE currency = 'EUR' AND wage_gbp > 0 GROUP BY season)
+        WHERE eur_rate IS NOT NULL AND season <= ? GROUP BY currency
+        """,
         [season],
     )
     settings = PaySettings.load(db.home.settings_path)

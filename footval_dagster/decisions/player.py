@@ -21,6 +21,7 @@ from footval_dagster.tables.value import EVIDENCE, FACTORS
 
 CONTRACT_YEARS = 3
 _OLD_VALUE_DAYS = 210
+_OFTEN_INJURED = 0.25
 _DOUBTFUL_LINK = 0.95
 _HIS_ROW = "season = $season AND as_of = $as_of AND player_id = $player_id"
 
@@ -149,6 +150,8 @@ def _caveats(market: Market, card: Card, seasons: Rows, pay: dict[str, Any] | No
         yield "No minutes are on record. A Wyscout export of his league would give them."
     elif card.minutes < ENOUGH_MINUTES:
         yield f"He has played only {card.minutes:.0f} league minutes, too few to judge his statistics by."
+    if card.injured_share and card.injured_share >= _OFTEN_INJURED:
+        yield f"He missed {card.injured_share:.0%} of the last year's league matches injured."
     if seasons and seasons[0]["season"] < moment.season:
         yield f"His latest statistics are from {season_label(seasons[0]['season'])}."
     if card.joined:

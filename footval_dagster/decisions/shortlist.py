@@ -1,7 +1,8 @@
 """Who fits a brief, best first."""
 
+import heapq
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -97,7 +98,8 @@ class Shortlist:
 
 
 def flat(card: Card) -> dict[str, Any]:
-    row = asdict(card) | {"cost_per_goal_eur": card.cost_per_goal_eur, "from_sheet": " ".join(card.from_sheet)}
+    row = {field.name: getattr(card, field.name) for field in fields(card)}
+    row |= {"cost_per_goal_eur": card.cost_per_goal_eur, "from_sheet": " ".join(card.from_sheet)}
     return {
         name: round(value, None if name.endswith("_eur") else 3) if isinstance(value, float) else value
         for name, value in row.items()
@@ -155,10 +157,11 @@ def shortlist(market: Market, brief: Brief) -> Shortlist:
         ranks = {player_id: value if order.rising else -value for player_id, value in values if value is not None}
         if cards and not ranks:
             notes.append(f"{order.label} is known for none of these players. It needs {order.needs}.")
-    cards.sort(
-        key=lambda card: (card.player_id not in ranks, bool(card.thin) and not brief.thin, ranks.get(card.player_id, 0))
-    )
-    shown = cards[brief.offset : brief.offset + brief.limit]
+
+    def place(card: Card) -> tuple[bool, bool, float]:
+        return card.player_id not in ranks, bool(card.thin) and not brief.thin, ranks.get(card.player_id, 0)
+
+    shown = heapq.nsmallest(brief.offset + brief.limit, cards, key=place)[brief.offset :]
     shown_scores = {card.player_id: scores[card.player_id] for card in shown if like}
     return Shortlist(market.moment.season, market.moment.as_of, sort, len(cards), shown, like, shown_scores, notes)
 

@@ -51,6 +51,7 @@ windows = st.builds(
     per_strength=st.just(100.0),
     per_euro=st.sampled_from([0, 1e-8, 1e-6]),
     per_move=st.sampled_from([0, 0.05]),
+    trading=st.booleans(),
 )
 
 
@@ -76,7 +77,7 @@ def is_legal(options, held, listed, window, rules):
 
 
 def score(options, held, listed, window, rules):
-    money = sum((o.resale - o.fee - o.wage) * ((o in held) - o.own) for o in options)
+    money = sum(((o.resale - o.wage) * (o.own or window.trading) - o.fee) * ((o in held) - o.own) for o in options)
     moves = sum((o in listed) != o.own for o in options)
     return window.per_strength * strength(list(listed), rules) + window.per_euro * money - window.per_move * moves
 
@@ -116,8 +117,9 @@ def test_only_targets_beaten_in_every_way_are_dropped():
     worse = replace(star, player_id=2, quality=0.4)
     cheaper = replace(worse, player_id=3, fee=1e6)
     locked = replace(worse, player_id=4, must_have=True)
-    assert {o.player_id for o in worth_considering([star, worse, cheaper, locked], keep=1)} == {1, 3, 4}
-    assert worse in worth_considering([star, worse, cheaper], keep=3)
+    one = SMALL.model_copy(update={"max_signings": 1})
+    assert {o.player_id for o in worth_considering([star, worse, cheaper, locked], Window(0), one)} == {1, 3, 4}
+    assert worse in worth_considering([star, worse, cheaper], Window(0), SMALL)
 
 
 def test_a_sale_pays_for_a_signing():

@@ -3,22 +3,22 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from statistics import median
+from typing import Any
 
 import pandas as pd
 
 from footval_dagster.decisions import whatif
 from footval_dagster.decisions.cards import Card
-from footval_dagster.decisions.club import REGULAR_SHARE
 from footval_dagster.decisions.market import Club, Market
 from footval_dagster.decisions.pay import wage_estimates
 from footval_dagster.decisions.plan.optimiser import Option
+from footval_dagster.decisions.plan.reach import Reach, just_moved
 from footval_dagster.decisions.plan.request import PlanRequest
 from footval_dagster.decisions.plan.rules import LINE_OF, Line, PlanRules
 from footval_dagster.decisions.search import cards_of, one_player
 from footval_dagster.errors import FootvalError
 from footval_dagster.impact.league import League
 
-SETTLING_IN_DAYS = 180
 _LINE_OF_ROLE: dict[str, Line] = {"G": "goalkeepers", "D": "centre_backs", "M": "midfielders", "F": "attackers"}
 # Their leagues share an association's training rules.
 _SAME_ASSOCIATION = {"England": ["England", "Wales"]}
@@ -63,34 +63,6 @@ def _wages(market: Market, club: Club, cards: list[Card]) -> dict[int, float]:
     return dict(zip(quoted["player_id"].tolist(), quoted["wage_eur"].tolist(), strict=True)) | stated
 
 
-@dataclass(frozen=True)
-class _Reach:
-    """The level above which a player would not come."""
-
-    market: Market
-    max_age: int
-    squad_value: float
-    top_value: float
-    top_wage: float | None
-
-    def obstacle(self, card: Card, wage: float | None) -> str | None:
-        if card.thin:
-            return "thin evidence"
-        if (card.age or 0) // 1 > self.max_age:
-            return f"older than {self.max_age}"
-        if card.club_key and card.joined and (self.market.moment.as_of - card.joined).days < SETTLING_IN_DAYS:
-            return "only just moved"
-        if (card.market_value_eur or 0) > self.top_value:
-            return "worth far more than anyone in the squad"
-        his_club = self.market.clubs.get(card.club_key or "")
-        plays = card.minutes_share is None or card.minutes_share >= REGULAR_SHARE / 2
-        if his_club and his_club.value_eur > self.squad_value and plays:
-            return "playing for a bigger club"
-        if wage and self.top_wage and wage > self.top_wage:
-            return "paid far more than anyone in the squad"
-        return None
-
-
 def _resale(card: Card, own: bool) -> float:
     """His fee in a year, if it moves with his forecast value. A signing leaves his contract factor behind."""
     if card.price_basis == "loan":
@@ -105,23 +77,40 @@ def _home_countries(market: Market, league: League, rules: PlanRules) -> list[st
     return rules.home_countries or _SAME_ASSOCIATION.get(country or "", [country] if country else [])
 
 
+def _quota_note(home: list[str]) -> str:
+    if home:
+        return f"Those born in or citizens of {' or '.join(home)} count as home-grown, unless the club sheet says."
+    return "The league's country is unknown, so no quota applies. Set home_countries under [plan] in settings.toml."
+
+
+def _option(card: Card, rated: Any, league: League, home: list[str], rules: PlanRules, own: bool) -> Option:
+    domestic = not home or card.country in home
+    return Option(
+        player_id=card.player_id,
+        line=LINE_OF.get(card.position or "") or _LINE_OF_ROLE.get(rated.role, "midfielders"),
+        quality=max(rated.rating - league.stand_in, 0.0),
+        own=own,
+        fee=0.0 if own and card.loan else card.price_eur or 0.0,
+        resale=_resale(card, own),
+        senior=card.age is None or card.age >= rules.senior_age,
+        home_grown=(domestic or card.birth_country in home) if card.home_grown is None else card.home_grown,
+        foreign=not domestic and card.country not in rules.not_foreign,
+    )
+
+
 def gather(market: Market, league: League, club: Club, request: PlanRequest, rules: PlanRules) -> Pool:
     named, squad = _named(market, request), league.squad(club.club_id or 0)
     own = {row.player_id: Card(row.player_id, row.name) for row in squad.itertuples()}
     own |= {card.player_id: card for card in cards_of(market, list(own))}
-    wanted = named["lock"] | named["loan"] | named["free"] | set(market.sheet.terms())
-    others = [
-        card for card in market.cards.values() if card.player_id not in own and card.player_id not in named["ban"]
-    ]
-    others = [_on_offer(card, named) for card in others]
+    passed_over = own.keys() | named["ban"]
+    others = [_on_offer(card, named) for card in market.cards.values() if card.player_id not in passed_over]
     wages = _wages(market, club, [*own.values(), *others])
     own_wages = [wages[player_id] for player_id in own if player_id in wages]
     if request.wage_ceiling is not None and len(own_wages) < len(own) / 2:
         raise FootvalError(f"A wage ceiling needs {club.name}'s wages. Add a wages file, a payroll or the club sheet.")
 
-    values = [card.market_value_eur or 0 for card in own.values()]
-    top_wage = rules.reach * max(own_wages) if own_wages else None
-    reach = _Reach(market, rules.max_age, rules.reach * club.value_eur, rules.reach * max(values, default=0), top_wage)
+    reach = Reach(market, club, own.values(), own_wages, rules)
+    wanted = named["lock"] | named["loan"] | named["free"] | set(market.sheet.terms())
     targets, left_out = {}, Counter[str]()
     for card in others:
         obstacle = _no_deal(card, wages.get(card.player_id), request, club)
@@ -133,41 +122,36 @@ def gather(market: Market, league: League, club: Club, request: PlanRequest, rul
             left_out[obstacle] += 1
         else:
             targets[card.player_id] = card
+    cards = own | targets
+    if unknown := named["lock"] - cards.keys():
+        raise FootvalError(f"{cards_of(market, list(unknown))[0].name} is locked but has no estimates on this date.")
 
+    rising = [card for card in own.values() if request.aim == "points" and (card.growth or 0) >= rules.keep_rising]
+    staying = [card for card in own.values() if card.loan or card.unavailable or card.price_eur is None]
+    staying += [card for card in own.values() if just_moved(card, market.moment.as_of)]
+    fixed = dict.fromkeys([*(card.player_id for card in rising + staying), *named["lock"]], True)
+    fixed |= dict.fromkeys(named["ban"], False)
     ratings = pd.concat([squad, whatif.rated_players(market.db, league, list(targets))])
     ratings = ratings.drop_duplicates("player_id").set_index("player_id", drop=False)
-    cards, home = own | targets, _home_countries(market, league, rules)
-    if unknown := named["lock"] - set(ratings.index):
-        raise FootvalError(f"{cards_of(market, list(unknown))[0].name} is locked but has no estimates on this date.")
+    home = _home_countries(market, league, rules)
     # Leaving a squad member's unknown wage at nothing would understate the bill.
     usual_wage = median(own_wages) if own_wages else 0.0
-    options = []
-    for row in ratings.itertuples():
-        card, is_own = cards[row.player_id], row.player_id in own
-        stays = is_own and (card.loan or card.unavailable or card.price_eur is None)
-        must_have = False if row.player_id in named["ban"] else (stays or row.player_id in named["lock"] or None)
-        domestic = not home or card.country in home
-        options.append(
-            Option(
-                player_id=row.player_id,
-                line=LINE_OF.get(card.position or "") or _LINE_OF_ROLE.get(row.role, "midfielders"),
-                quality=max(row.rating - league.stand_in, 0.0),
-                own=is_own,
-                fee=0.0 if is_own and card.loan else card.price_eur or 0.0,
-                wage=wages.get(row.player_id, usual_wage),
-                resale=_resale(card, is_own),
-                senior=card.age is None or card.age >= rules.senior_age,
-                home_grown=domestic if card.home_grown is None else card.home_grown,
-                foreign=not domestic and card.country not in rules.not_foreign,
-                must_have=must_have,
-            )
+    options = [
+        replace(
+            _option(cards[row.player_id], row, league, home, rules, row.player_id in own),
+            wage=wages.get(row.player_id, usual_wage),
+            must_have=fixed.get(row.player_id),
         )
-    notes = [
-        f"Citizens of {' and '.join(home)} count as home-grown, unless the club sheet says otherwise."
-        if home
-        else "The league's country is unknown, so no quota applies. Set home_countries under [plan] in settings.toml."
+        for row in ratings.itertuples()
     ]
-    if not own_wages:
+    notes = [_quota_note(home)]
+    if kept := [card.name for card in rising if fixed[card.player_id]]:
+        notes.append(
+            f"Not for sale, as they are forecast to rise by {rules.keep_rising:.0%} or more: {', '.join(kept)}."
+        )
+    if own_wages:
+        notes.append("A wage that is not on record is estimated from market value and age. No signing takes a cut.")
+    else:
         notes.append("No wages are loaded, so the plan leaves them out.")
     return Pool(options, cards, ratings, bool(own_wages), dict(left_out.most_common()), notes)
 

@@ -62,6 +62,11 @@ class Window:
     per_euro: float = 0.0
     per_move: float = 0.0
     """The cost of each signing, sale or player left off the list, so that none is made for nothing."""
+    trading: bool = True
+    """Whether a signing's resale value and wage count as money, beside his fee."""
+
+    def money(self, option: Option) -> float:
+        return option.net_worth if self.trading or option.own else -option.fee
 
 
 @dataclass(frozen=True)
@@ -99,27 +104,51 @@ def strength(squad: Sequence[Option], rules: PlanRules) -> float:
     return sum(shares[option.player_id] * option.quality for option in squad) / 11
 
 
-def worth_considering(options: Sequence[Option], keep: int) -> list[Option]:
-    """Drops each target for whom `keep` others are at least as good in every way. No best plan of `keep` needs him."""
+def useful(options: Sequence[Option], window: Window, rules: PlanRules) -> list[Option]:
+    """Drops targets who would be neither a starter nor first cover, nor turn a profit. A short line keeps all."""
+    squad = [option for option in options if option.own and option.must_have is not False]
+    bars = {}
+    for line, starters in rules.formation.items():
+        qualities = sorted((option.quality for option in squad if option.line == line), reverse=True)
+        if len(squad) >= rules.min_squad and len(qualities) >= max(starters + 1, rules.min_players.get(line, 0)):
+            bars[line] = qualities[starters]
+    return [
+        option
+        for option in options
+        if option.own
+        or option.must_have
+        or option.quality > bars.get(option.line, -1)
+        or window.per_euro * window.money(option) > window.per_move
+    ]
+
+
+def worth_considering(options: Sequence[Option], window: Window, rules: PlanRules) -> list[Option]:
+    """Drops each target for whom as many others as may be signed are at least as good in every way that counts."""
+
+    def costs(option: Option) -> tuple[float, ...]:
+        wage = 0 if window.wage_ceiling is None else option.wage
+        foreign = option.foreign and rules.max_foreign is not None
+        return option.fee, wage, -window.money(option), option.senior, option.senior and not option.home_grown, foreign
+
     kept = [option for option in options if option.own or option.must_have]
-    alike = defaultdict(list)
+    lines = defaultdict(list)
     for option in options:
         if not option.own and option.must_have is None:
-            alike[option.line, option.senior, option.home_grown, option.foreign].append(option)
-    for group in alike.values():
-        group.sort(key=lambda option: (-option.quality, option.fee, option.wage, -option.net_worth, option.player_id))
-        costs = np.array([(option.fee, option.wage, -option.net_worth) for option in group])
+            lines[option.line].append(option)
+    for targets in lines.values():
+        targets.sort(key=lambda option: (-option.quality, costs(option), option.player_id))
+        table = np.array([costs(option) for option in targets])
         survivors: list[int] = []
-        for index in range(len(group)):
-            if (costs[survivors] <= costs[index]).all(axis=1).sum() < keep:
+        for index in range(len(targets)):
+            if (table[survivors] <= table[index]).all(axis=1).sum() < rules.max_signings:
                 survivors.append(index)
-        kept += [group[index] for index in survivors]
+        kept += [targets[index] for index in survivors]
     return kept
 
 
 def best_choice(options: Sequence[Option], window: Window, rules: PlanRules) -> Choice:
     """The best legal plan. An impossible request is refused with the rules that stand in its way."""
-    programme = _Programme(worth_considering(options, rules.max_signings), window, rules)
+    programme = _Programme(worth_considering(options, window, rules), window, rules)
     choice = programme.solve()
     if choice is not None:
         return choice
@@ -186,7 +215,7 @@ class _Programme:
 
     def _score(self) -> Any:
         window, held = self.window, self.held.items()
-        money = self._sum(window.per_euro * option.net_worth * (has - int(option.own)) for option, has in held)
+        money = self._sum(window.per_euro * window.money(option) * (has - int(option.own)) for option, has in held)
         moves = self._sum(1 - has if option.own else has for option, has in self.listed.items())
         on_pitch = self._sum(self._strength(line) for line in self.rules.formation)
         return window.per_strength * on_pitch + money - window.per_move * moves

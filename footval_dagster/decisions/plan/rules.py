@@ -39,7 +39,7 @@ class PlanRules(Section):
     senior_age: int = Field(21, ge=0, description="Younger players take no place on the squad list.")
     max_not_home_grown: int = Field(17, ge=0, description="The most registered seniors who are not home-grown.")
     home_countries: list[str] = Field(
-        [], description="Citizens of these count as home-grown unless the club sheet says. Default: the league's."
+        [], description="Citizens and natives of these count as home-grown. Default: the league's country."
     )
     max_foreign: int | None = Field(None, ge=0, description="The most registered foreigners. Default: no quota.")
     not_foreign: list[str] = Field([], description="Further countries whose citizens the foreign quota leaves out.")
@@ -48,6 +48,11 @@ class PlanRules(Section):
     max_age: int = Field(30, ge=15, description="Older players are signed only when locked or on the club sheet.")
     reach: float = Field(
         1.25, gt=0, description="How far above the club's own squad value, top value and top wage it can attract."
+    )
+
+    elo_reach: float = Field(75, description="How many Elo points stronger a club can be and still lose it a player.")
+    keep_rising: float = Field(
+        0.15, ge=0, description="A plan for points sells nobody forecast to rise by this share, unless he is banned."
     )
 
     @model_validator(mode="after")

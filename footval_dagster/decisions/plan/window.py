@@ -15,7 +15,7 @@ from footval_dagster.decisions.league import NOT_SIMULATED, league_ahead, record
 from footval_dagster.decisions.market import Club, Market, NotFound
 from footval_dagster.decisions.pay import eur_rates
 from footval_dagster.decisions.plan.candidates import Pool, gather
-from footval_dagster.decisions.plan.optimiser import Choice, Option, Window, best_choice, playing_shares
+from footval_dagster.decisions.plan.optimiser import Choice, Option, Window, best_choice, playing_shares, useful
 from footval_dagster.decisions.plan.request import PlanRequest
 from footval_dagster.decisions.plan.rules import PlanRules
 from footval_dagster.decisions.whatif import describe, simulation_settings
@@ -127,7 +127,7 @@ class _Planner:
     def window(self) -> Window:
         budget, ceiling = self.request.budget, self.request.wage_ceiling
         if self.request.aim == "points":
-            return Window(budget, ceiling, self.points_per_strength, POINTS_PER_EURO, POINTS_PER_MOVE)
+            return Window(budget, ceiling, self.points_per_strength, POINTS_PER_EURO, POINTS_PER_MOVE, trading=False)
         if (currency := self.league.prizes.currency) is None:
             raise FootvalError(f"Planning for money needs revenue rules for {self.league.name}. Add a sheet of them.")
         if self.eur_rate is None:
@@ -139,8 +139,14 @@ class _Planner:
 
     def choices(self) -> list[Choice]:
         """The best plan, then the best without each of its signings, dearest first, then without any of them."""
-        window, options = self.window(), self.pool.options
-        best = best_choice(options, window, self.rules)
+        window = self.window()
+        options = useful(self.pool.options, window, self.rules)
+        try:
+            best = best_choice(options, window, self.rules)
+        except FootvalError:
+            # A quota or the wage ceiling may call for a player who is of no use on the pitch.
+            options = self.pool.options
+            best = best_choice(options, window, self.rules)
         optional = sorted((option for option in best.signed if not option.must_have), key=lambda option: -option.fee)
         failures = [{option} for option in optional[: self.request.alternatives - 1]] + [set(optional)]
         found = {frozenset(best.signed + best.sold): best}
