@@ -1,6 +1,6 @@
 """How long a six-week plan takes on the newest season, and what its shortlist costs. Needs --home.
 
-With --exhaustive, each case is also solved over every player in the game, which takes minutes.
+With --exhaustive, a three-week plan is also solved over every player in the game.
 """
 
 import argparse
@@ -28,11 +28,11 @@ def main() -> None:
             for name, request in cases.items():
                 answer, seconds = timed(lambda request=request: fpl.plan(db, request))
                 figures = {"seconds": seconds, "score": answer.options[0].score, "gap": answer.options[0].gap}
-                if options.exhaustive and request is squad:
-                    whole, seconds = timed(lambda request=request: fpl.plan(db, replace(request, exhaustive=True)))
-                    best = whole.options[0]
-                    figures |= {"everyone, seconds": seconds, "everyone, score": best.score, "everyone, gap": best.gap}
                 report(f"Gameweek {gameweek}, {name}", figures)
+            if options.exhaustive:
+                short, whole = (fpl.plan(db, replace(squad, weeks=3, exhaustive=e)).options[0] for e in (False, True))
+                figures = {"shortlist": short.score, "everyone": whole.score, "everyone, gap": whole.gap}
+                report(f"Gameweek {gameweek}, scores over three weeks", figures)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from footval_dagster.errors import FootvalError
@@ -76,6 +77,7 @@ def cautions(db: Snapshot, deadline: Deadline) -> list[str]:
         """
         SELECT
             (SELECT count(*) FROM fpl_matches WHERE season = $season AND gameweek = $gameweek) AS played,
+            (SELECT min(kickoff) FROM fpl_fixtures WHERE season = $season AND gameweek = $gameweek) AS kickoff,
             (SELECT count(*) FROM fpl_news WHERE season = $season AND gameweek = $gameweek) AS news,
             (SELECT count(*) FROM fpl_matches WHERE season < $season) AS history,
             (SELECT count(*) FROM fpl_fixtures WHERE season = $season AND gameweek < $gameweek
@@ -83,7 +85,10 @@ def cautions(db: Snapshot, deadline: Deadline) -> list[str]:
         """,
         {"season": deadline.season, "gameweek": deadline.gameweek},
     )
+    begun = facts["kickoff"] and facts["kickoff"].replace(tzinfo=UTC) < datetime.now(UTC)
+    stale = begun and not facts["played"] and not db.home.is_demo
     notes = {
+        "This deadline has passed. For the next, run `footval fetch fpl` and `footval build`.": stale,
         "This gameweek has been played: the plan replays what was known at its deadline.": facts["played"],
         "No injury news is loaded for this deadline.": not facts["news"],
         "No earlier season is loaded, so the forecasts are rougher: `footval fetch fpl-archive`.": not facts["history"],

@@ -13,6 +13,8 @@ PLAYER = ["season", "element"]
 DEADLINE = ["season", "gameweek"]
 MARKET = ["selected_percent", "transfers_in", "transfers_out"]
 SQUAD_SIZE = 15
+FEWEST_TRANSFERS = 100_000
+"""A list fetched before the week has seen this many, as in the hours after a deadline, says little of the market."""
 SOURCE_TABLES = (FPL_TEAMS, FPL_PLAYERS, FPL_FIXTURES, FPL_MATCHES, FPL_NEWS)
 
 
@@ -67,7 +69,10 @@ class Game:
         total = shown.groupby(DEADLINE)["selected"].transform("sum")
         # The archive counts owners and the API gives a rounded share; the models get the same from both.
         shown = shown.assign(selected_percent=(100 * SQUAD_SIZE * shown["selected"] / total).round(1))
-        known = pd.concat([shown[[*key, "team", "price", *MARKET]], self.news, self._late_starters(shown)])
+        news = self.news.copy()
+        too_early = news.groupby(DEADLINE)["transfers_in"].transform("sum") < FEWEST_TRANSFERS
+        news.loc[too_early, ["transfers_in", "transfers_out"]] = np.nan
+        known = pd.concat([shown[[*key, "team", "price", *MARKET]], news, self._late_starters(shown)])
         known = known.groupby(key, as_index=False).first()
 
         everyone = self.players[[*PLAYER, "code", "position", "start_price"]].merge(self.deadlines, on="season")

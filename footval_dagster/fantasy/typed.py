@@ -75,7 +75,8 @@ class Names:
         rows = [row for row in self._rows if fold(parts["club"] or "") in fold(row["club"])]
         name = parts["name"].strip()
         found = [row for row in rows if fold(name) in (str(row["element"]), fold(row["name"]), fold(row["full_name"]))]
-        if not found and len(found := find_players(name, rows)) == 1:
+        surnamed = [row for row in rows if fold(row["name"]).endswith(f" {fold(name)}")]
+        if not found and len(found := surnamed or find_players(name, rows)) == 1:
             self.guesses.append(f"{entry!r} was read as {_described(found[0])}.")
         if not found:
             raise FootvalError(f"No one in the game at this deadline fits {entry!r}.")

@@ -101,6 +101,12 @@ def test_a_doubtful_name_is_never_guessed(names, typed, message):
         names.squad([typed])
 
 
+def test_a_surname_comes_before_a_first_name_and_the_guess_is_told():
+    players = pd.DataFrame({"name": ["M.Tarek", "Oulad"], "full_name": ["Mo Tarek", "Tarek Oulad"], "element": [1, 2]})
+    names = Names(players.set_index("element").assign(club="Ashby", position=2, price=45))
+    assert names.elements(["Tarek"]) == [1] and "Mo Tarek" in names.guesses[0]
+
+
 def test_a_comma_before_an_id_is_no_decimal_mark():
     assert entries(["Peña @5.5,7"]) == ["Peña @5.5", "7"]
 
