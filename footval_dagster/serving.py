@@ -8,7 +8,6 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from ipaddress import ip_address
 
 import psutil
 import uvicorn
@@ -17,6 +16,7 @@ from footval_dagster.defs.instance import open_instance
 from footval_dagster.errors import FootvalError
 from footval_dagster.store.home import Home
 from footval_dagster.web.app import create_app
+from footval_dagster.web.guards import is_loopback
 
 LOOPBACK = "127.0.0.1"
 PASSWORD_VARIABLE = "FOOTVAL_PASSWORD"
@@ -24,7 +24,7 @@ PASSWORD_VARIABLE = "FOOTVAL_PASSWORD"
 
 def serve(home: Home, host: str, port: int, say: Callable[[str], None]) -> None:
     password = os.environ.get(PASSWORD_VARIABLE)
-    if not password and not _is_loopback(host):
+    if not password and not is_loopback(host):
         raise FootvalError(f"Listening on {host} lets others in. Set {PASSWORD_VARIABLE} first.")
     _listen(LOOPBACK, port + 1).close()
     dagster_url = f"http://{LOOPBACK}:{port + 1}"
@@ -47,13 +47,6 @@ def serve(home: Home, host: str, port: int, say: Callable[[str], None]) -> None:
         server.run([listener])
         if dagster.returncode:
             raise FootvalError(f"Dagster stopped by itself. Its log: {home.dagster_folder / 'dagster.log'}")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _listen(host: str, port: int) -> socket.socket:

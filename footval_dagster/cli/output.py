@@ -97,5 +97,5 @@ def _print_table(columns: Sequence[str], rows: list[list[Any]], title: str | Non
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.4g}"
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     return "" if value is None else _CONTROL.sub(" ", str(value))

@@ -8,6 +8,7 @@ import dagster as dg
 import psutil
 import yaml
 
+from footval_dagster.defs.event_log import PooledEventLog
 from footval_dagster.store.files import write_whole
 from footval_dagster.store.home import Home
 
@@ -23,6 +24,13 @@ def _write_config(home: Home) -> None:
     }
     if os.environ.get(POSTGRES_VARIABLE):
         config["storage"] = {"postgres": {"postgres_url": {"env": POSTGRES_VARIABLE}}}
+    else:
+        folder = {"base_dir": str(home.dagster_folder / "history" / "runs")}
+        config["event_log_storage"] = {
+            "module": PooledEventLog.__module__,
+            "class": PooledEventLog.__name__,
+            "config": folder,
+        }
     write_whole(home.dagster_folder / "dagster.yaml", yaml.safe_dump(config).encode())
 
 
