@@ -30,6 +30,8 @@ class Card:
     league_id: str | None = None
     played_in: str | None = None
     """The league of his minutes and statistics, which is another if he has moved since."""
+    played_for: str | None = None
+    """The club that he last played for, if he has left it."""
     joined: date | None = None
     """The day of a move since he last played for his old club, unless it only ended a loan."""
     minutes: float | None = None
@@ -61,6 +63,7 @@ class Card:
     price_basis: str | None = None
     wage_eur: float | None = None
     fair_wage_eur: float | None = None
+    fair_wage_high_eur: float | None = None
     goals_added: float | None = None
     rating: float | None = None
     rating_sd: float | None = None
@@ -120,11 +123,13 @@ _CARDS = f"""
     WITH valued AS ({valued_players("season = $season AND as_of = $as_of")}),
     paid AS (
         SELECT player_id, w.season, w.name, w.club, w.club_id, league, w.wage * w.eur_rate AS wage_eur,
-            fair_wage * w.eur_rate AS fair_wage_eur, minutes
+            fair_wage * w.eur_rate AS fair_wage_eur, high * w.eur_rate AS fair_wage_high_eur, minutes
         FROM wages w LEFT JOIN (FROM fair_wages WHERE as_of <= $until) USING (season, league, club, player_id)
+        LEFT JOIN (SELECT player_id, arg_max(to_club_id, date) AS moved_to FROM tm_transfers WHERE date <= $as_of
+            GROUP BY player_id) USING (player_id)
         WHERE w.season BETWEEN $finished - 1 AND $finished
-        QUALIFY row_number() OVER (
-            PARTITION BY player_id ORDER BY w.season DESC, w.source = 'payroll' DESC, w.share DESC, w.club) = 1),
+        QUALIFY row_number() OVER (PARTITION BY player_id ORDER BY w.season DESC, w.source = 'payroll' DESC,
+            coalesce(w.club_id = moved_to, false) DESC, w.share DESC, w.club) = 1),
     added AS (
         SELECT player_id, sum(goals_added) AS goals_added, arg_max(style, minutes) AS style
         FROM goals_added WHERE season BETWEEN $finished - 1 AND $finished GROUP BY player_id, season
@@ -147,7 +152,7 @@ _CARDS = f"""
         if(valued.player_id IS NULL, 'no recent market value', thin) AS thin,
         valued.* EXCLUDE (season, as_of, player_id, name, position, age, club, club_id, league, minutes, thin),
         fees.* EXCLUDE (player_id), added.* EXCLUDE (player_id), rated.* EXCLUDE (player_id, name),
-        birth_country, wage_eur, fair_wage_eur, coalesce(fee_eur, market_value_eur) AS price_eur,
+        birth_country, wage_eur, fair_wage_eur, fair_wage_high_eur, coalesce(fee_eur, market_value_eur) AS price_eur,
         CASE WHEN fee_eur IS NOT NULL THEN 'likely fee' WHEN market_value_eur > 0 THEN 'market value' END AS price_basis
     FROM everyone LEFT JOIN valued USING (player_id) LEFT JOIN paid USING (player_id) LEFT JOIN added USING (player_id)
     LEFT JOIN rated USING (player_id) LEFT JOIN fees USING (player_id) LEFT JOIN players USING (player_id)
@@ -183,6 +188,7 @@ def _follow_moves(cards: dict[int, Card], moves: list[dict]) -> None:
         if card is None or card.club_id == move["club_id"]:
             continue
         if card.club is None or card.club_id is None or card.club_id in move["just_left"]:
+            card.played_for = card.club if card.club_id else None
             card.club, card.league, card.league_id = clubs.get(move["club_id"], (move["club"], None, None))
             card.club_id, card.joined = move["club_id"], None if move["returned"] else move["date"]
             if card.club_id == WITHOUT_CLUB:

@@ -18,7 +18,6 @@ PROSPECT_AGE = 22
 VETERAN_AGE = 31
 RENEW_YEARS = 2
 MARKED_CHANGE = 0.15
-OVERPAID = 1.5
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def _doubts(card: Card) -> list[str]:
         doubts.append(f"value forecast to fall {-card.growth:.0%}")
     if card.verdict == "overvalued":
         doubts.append(f"valued above his fair {money(card.fair_value_eur)}")
-    if card.wage_eur and card.fair_wage_eur and card.wage_eur >= OVERPAID * card.fair_wage_eur:
+    if card.wage_eur and card.fair_wage_eur and card.wage_eur > (card.fair_wage_high_eur or math.inf):
         doubts.append(f"paid {card.wage_eur / card.fair_wage_eur:.1f} times his fair wage")
     return doubts
 
@@ -84,7 +83,8 @@ def _doubts(card: Card) -> list[str]:
 def _role(card: Card, depth: int, rules: PlanRules) -> str:
     """`depth` counts the team-mates in his line who are worth more."""
     line = LINE_OF.get(card.position or "")
-    if (card.minutes_share or 0) >= REGULAR_SHARE or (line and depth < rules.formation.get(line, 0)):
+    played_here = (card.minutes_share or 0) >= REGULAR_SHARE and not card.played_for
+    if played_here or (line and depth < rules.formation.get(line, 0)):
         return "regular"
     if card.age is not None and card.age < PROSPECT_AGE:
         return "prospect"

@@ -154,8 +154,8 @@ def _caveats(market: Market, card: Card, seasons: Rows, pay: dict[str, Any] | No
         yield f"He missed {card.injured_share:.0%} of the last year's league matches injured."
     if seasons and seasons[0]["season"] < moment.season:
         yield f"His latest statistics are from {season_label(seasons[0]['season'])}."
-    if card.joined:
-        yield f"He moved on {card.joined.day} {card.joined:%B %Y}. The estimates may still judge him at his old club."
+    if card.played_for:
+        yield f"He has left {card.played_for}, where his minutes are from. The estimates may still judge him there."
     if card.contract_end is None:
         yield "His contract end is unknown, so the likely fee assumes an average one. The club sheet can give it."
     elif card.contract_end < moment.as_of and "contract_end" not in card.from_sheet:

@@ -18,8 +18,10 @@ FEWEST_PEERS = 15
 _GOALKEEPING = ("prevented_goals_per90", "passes_per90", "pass_accuracy", "progressive_passes_per90")
 _OUTFIELD = tuple(name for name in PROFILE_STATISTICS if name != "prevented_goals_per90")
 _SHARES = ("pass_accuracy", "duels_won", "aerial_duels_won")
-_LEVEL_WEIGHT = 0.25
+_LEVEL_WEIGHT = 0.15
 """How much of a likeness is level of play, by fair value. Raw statistics flatter players in weak leagues."""
+_LEVELS = np.log(1000)
+"""Being worth a thousandth as much counts like being at the other end of a percentile scale."""
 
 
 @dataclass(frozen=True)
@@ -109,8 +111,9 @@ def likeness(market: Market, card: Card) -> dict[int, float]:
     if np.isnan(gaps[row]).all():
         gaps = squared_gaps(np.array([other.age for other in position.cards], dtype=float))[:, None]
     shared = (~np.isnan(gaps)).sum(axis=1)
-    level = np.array([other.fair_value_eur or other.market_value_eur for other in position.cards], dtype=float)
+    level = np.array([other.fair_value_eur or other.market_value_eur or None for other in position.cards], dtype=float)
+    level_gaps = np.minimum(np.abs(np.log(level / level[row])) / _LEVELS, 1)
     play = np.nansum(gaps, axis=1) / np.maximum(shared, 1)
-    scores = 1 - np.sqrt((1 - _LEVEL_WEIGHT) * play + _LEVEL_WEIGHT * squared_gaps(level))
+    scores = 1 - np.sqrt((1 - _LEVEL_WEIGHT) * play + _LEVEL_WEIGHT * level_gaps**2)
     comparable = np.flatnonzero((shared > shared[row] / 2) & ~np.isnan(scores))
     return {position.cards[other].player_id: float(scores[other]) for other in comparable if other != row}

@@ -28,6 +28,8 @@ class Explanation:
 
 def explain(title: str, start: str, row: Mapping[str, Any], factors: Mapping[str, str]) -> Explanation:
     """Turns effects on log value into euros at one common rate, so that the order of the factors doesn't matter."""
+    # Tables built by an earlier version may lack a factor.
+    factors = {name: words for name, words in factors.items() if name in row}
     total = sum(row[name] for name in factors)
     rate = row["start_eur"] * (math.expm1(total) / total if total else 1)
     ranked = sorted(factors, key=lambda name: -abs(row[name]))

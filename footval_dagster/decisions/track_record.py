@@ -1,7 +1,7 @@
 """How often the answers were right: each model's scores, and what past shortlists went on to do."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import geometric_mean
 from typing import Any
 
@@ -43,6 +43,7 @@ class PastShortlist:
     season: int
     sort: str
     players: list[dict[str, Any]]
+    listed: int
     followed: int
     change: float
     forecast_change: float | None
@@ -59,13 +60,20 @@ class PastShortlist:
 class TrackRecord:
     models: list[ModelRecord]
     shortlists: list[PastShortlist]
+    overall: dict[str, PastShortlist]
+    """For each sort, all its lists together, under the season of the latest."""
 
 
 def track_record(market: Market) -> TrackRecord:
     """In a replay, only the seasons that were over by then; pooled scores and calibration cover later ones."""
     moment = market.moment
     shortlists = [past for past in _past_shortlists(market.db) if moment.newest or past.season < moment.pay_season]
-    return TrackRecord(model_records(market.db, None if moment.newest else moment.pay_season), shortlists)
+    overall = {}
+    for sort in TESTED_ORDERS:
+        if lists := [past for past in shortlists if past.sort == sort]:
+            pooled = _summary(lists[0].season, sort, [row for past in lists for row in past.players])
+            overall[sort] = replace(pooled, players=[])
+    return TrackRecord(model_records(market.db, None if moment.newest else moment.pay_season), shortlists, overall)
 
 
 @per_version(4)
@@ -76,8 +84,10 @@ def model_records(db: Snapshot, before: int | None) -> list[ModelRecord]:
             avg(value) FILTER (variant = 'baseline') AS baseline,
             avg(value) FILTER (variant = 'published') AS published,
             avg(value) FILTER (variant = 'footval') AS footval
-        FROM model_scores WHERE $before::INT IS NULL OR season < $before GROUP BY ALL
-        ORDER BY protocol DESC, season DESC NULLS FIRST, max(n) DESC, segment, metric""",
+        FROM model_scores WHERE $before::INT IS NULL OR season < $before
+        GROUP BY model, protocol, segment, season, metric
+        ORDER BY protocol DESC, count(DISTINCT variant) > 1 DESC, segment = 'all' DESC, season DESC NULLS FIRST,
+            max(n) DESC, segment, metric""",
         {"before": before},
     )
     bins = db.rows("FROM calibration ORDER BY segment, variant, predicted") if before is None else []
@@ -115,18 +125,22 @@ def _typical(changes: list[float]) -> float:
     return geometric_mean(1 + change for change in changes) - 1
 
 
+def _followed(players: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [row for row in players if row["change"] is not None and row["peers_change"] is not None]
+
+
+def _summary(season: int, sort: str, players: list[dict[str, Any]]) -> PastShortlist:
+    followed = _followed(players)
+    change, peers = (_typical([row[name] for row in followed]) for name in ("change", "peers_change"))
+    forecasts = [row["forecast_change"] for row in followed if row["forecast_change"] is not None]
+    forecast = _typical(forecasts) if forecasts else None
+    beat = sum(row["change"] > row["peers_change"] for row in followed) / len(followed)
+    return PastShortlist(season, sort, players, len(players), len(followed), change, forecast, peers, beat)
+
+
 @per_version(1)
 def _past_shortlists(db: Snapshot) -> list[PastShortlist]:
     lists = defaultdict(list)
     for row in db.rows(_OUTCOMES):
         lists[row.pop("season"), row.pop("sort")].append(row)
-    past = []
-    for (season, sort), players in lists.items():
-        followed = [row for row in players if row["change"] is not None and row["peers_change"] is not None]
-        if followed:
-            change, peers = (_typical([row[name] for row in followed]) for name in ("change", "peers_change"))
-            forecasts = [row["forecast_change"] for row in followed if row["forecast_change"] is not None]
-            forecast = _typical(forecasts) if forecasts else None
-            beat = sum(row["change"] > row["peers_change"] for row in followed) / len(followed)
-            past.append(PastShortlist(season, sort, players, len(followed), change, forecast, peers, beat))
-    return past
+    return [_summary(season, sort, players) for (season, sort), players in lists.items() if _followed(players)]

@@ -89,7 +89,9 @@ def squad_chart(squad: Sequence[Advice]) -> Chart | None:
     if not known:
         return None
     ages = axis([years for (years, _), _ in known], age, "Age", steps=10, min_step=1)
-    chart = Chart("The squad by age and market value", ages, axis([0, *(value for (_, value), _ in known)], money))
+    chart = Chart(
+        "The squad by age and market value", ages, axis([0, *(1.08 * value for (_, value), _ in known)], money)
+    )
     for rank, (point, one) in enumerate(sorted(known, key=lambda pair: -pair[0][1])):
         tip = f"{one.card.name}, {age(point[0])}, {money(point[1])}"
         chart.dot(point, _ACTION_STYLES[one.action], tip, f"/players/{one.card.player_id}")

@@ -41,6 +41,7 @@ def track_record_page(visit: Visiting, model: str = "", sort: str = TESTED_ORDER
         calibration=calibration_charts(chosen.calibration) if chosen else {},
         shortlists=[past for past in record.shortlists if past.sort == sort],
         orders={name: ORDERS[name].label for name in TESTED_ORDERS},
+        overall=record.overall.get(sort),
         sort=sort,
         top=TOP,
     )
