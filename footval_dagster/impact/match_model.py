@@ -57,6 +57,27 @@ def _with_ids(providers: Sequence[ProviderMatches], names: pd.DataFrame, correct
     return known
 
 
+def _with_untimed_matches(provider: ProviderMatches) -> ProviderMatches:
+    """Where goals have no times, the starters are taken to play the whole match, and its goals all fall in it.
+
+    Unless the provider says which matches are `timed`, those are the ones of a competition season with timed goals.
+    """
+    matches, appearances = provider.matches, provider.appearances
+    if "timed" not in matches:
+        has_goals = matches["match"].isin(provider.events.loc[provider.events["kind"] != "red_card", "match"])
+        matches = matches.assign(timed=has_goals.groupby([matches["competition"], matches["season"]]).transform("any"))
+    untimed = matches[~matches["timed"] & matches["match"].isin(appearances["match"])]
+    goals = [
+        pd.DataFrame({"match": untimed["match"].repeat(untimed[f"{side}_goals"]), "home": side == "home"})
+        for side in ("home", "away")
+    ]
+    events = provider.events[~provider.events["match"].isin(untimed["match"])]
+    events = pd.concat([events, pd.concat(goals).assign(kind="goal", minute=1.0)], ignore_index=True)
+    whole = appearances["match"].isin(untimed["match"])
+    appearances = appearances.assign(minute_off=appearances["minute_off"].mask(whole))[~whole | appearances["starter"]]
+    return ProviderMatches(provider.name, matches, appearances, events)
+
+
 def _spellings(matches: pd.DataFrame) -> pd.DataFrame:
     sides = [
         matches[[f"{side}_club_id", f"{side}_team", "source"]].set_axis(["club_id", "name", "source"], axis=1)
@@ -97,12 +118,15 @@ def merge_providers(providers: Sequence[ProviderMatches], tm_clubs: pd.DataFrame
     tm_names = tm_names.rename(columns={"spelling": "name"})[["club_id", "name"]].assign(source=TRANSFERMARKT)
     accounts = _with_ids(providers, tm_names, corrections)
 
-    cuts = {p.name: cut_matches(p.matches, p.appearances, p.events) for p in providers if len(p.appearances)}
+    prepared = [_with_untimed_matches(provider) for provider in providers if len(provider.appearances)]
+    cuts = {p.name: cut_matches(p.matches, p.appearances, p.events) for p in prepared}
     accounts = accounts.assign(lineups="none", reason=pd.Series(dtype="str"))
-    for source, cut in cuts.items():
+    for provider in prepared:
+        source, cut = provider.name, cuts[provider.name]
+        untimed = provider.matches.loc[~provider.matches["timed"], "match"]
         own, match = accounts["source"] == source, accounts["match"]
         accounts.loc[own & match.isin(cut.segments["match"]), "lineups"] = "timed"
-        accounts.loc[own & (accounts["lineups"] == "timed") & accounts["timed"].eq(False), "lineups"] = "starters"
+        accounts.loc[own & (accounts["lineups"] == "timed") & match.isin(untimed), "lineups"] = "starters"
         accounts.loc[own, "reason"] = match[own].map(cut.left_out).astype("str")
     accounts.loc[accounts["reason"].notna() & (accounts["lineups"] != "none"), "lineups"] = "unrated"
     matches = _best_accounts(accounts, order)

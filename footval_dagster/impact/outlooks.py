@@ -20,6 +20,8 @@ _LONGEST_BREAK = pd.Timedelta(days=100)
 _LAST_PAUSE = pd.Timedelta(days=21)
 _FEW_MATCHES = 0.05
 _EVEN_SCHEDULE = 0.75
+_MOST_IN_HAND = 8
+"""A wider gap in matches played means that the data follows some clubs only, so there is no table to start from."""
 _WINDOW_STAYS_OPEN = pd.Timedelta(days=25)
 _UNTIL_NEXT_WINDOW = pd.Timedelta(days=135)
 
@@ -74,10 +76,12 @@ def _repeats_fixtures(matches: pd.DataFrame) -> bool:
 
 def is_running(matches: pd.DataFrame, day: pd.Timestamp) -> bool:
     """Whether a double round robin has matches to come. A few that stay unplayed for weeks are missing, not to come."""
-    clubs = len(league_table(matches, day))
-    left = 1 - len(matches) / (clubs * (clubs - 1))
+    played = league_table(matches, day)["matches"]
+    if _repeats_fixtures(matches) or played.max() - played.min() > _MOST_IN_HAND:
+        return False
+    left = 1 - len(matches) / max(len(played) * (len(played) - 1), 1)
     pause = _LONGEST_BREAK if left > _FEW_MATCHES else _LAST_PAUSE
-    return left > 0 and not _repeats_fixtures(matches) and day - matches["date"].max() < pause
+    return left > 0 and day - matches["date"].max() < pause
 
 
 def season_squads(stints: pd.DataFrame, opening: pd.Timestamp, before: pd.DataFrame) -> pd.DataFrame:

@@ -66,7 +66,7 @@ def lineup_tables(
     appearances: pd.DataFrame,
     events: pd.DataFrame,
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Matches (from `results`), appearances and events. In a game with no events, the starters play it all."""
+    """Matches (from `results`), appearances and events. A game with no events is not `timed`."""
     starters = _starters(lineups, availability, appearances, events)
     starters = starters[starters["game_id"].isin(matches["game_id"])]
     events = events[events["game_id"].isin(starters["game_id"]) & (events["kind"] != "shootout_kick")]
@@ -81,14 +81,7 @@ def lineup_tables(
         matches["game_id"].isin(events.loc[events["minute"].fillna(0) > _NORMAL_TIME, "game_id"])
     )
     matches = matches.assign(timed=timed, length=np.where(extra_time, _EXTRA_TIME, _NORMAL_TIME), flag=None)
-    untimed = matches[~timed & matches["game_id"].isin(starters["game_id"])].reset_index(drop=True)
-    untimed_goals = [
-        untimed.loc[untimed.index.repeat(untimed[f"{side}_goals"]), ["game_id", f"{side}_club_id"]]
-        .set_axis(["game_id", "club_id"], axis=1)
-        .assign(kind="goal", minute=_NORMAL_TIME)
-        for side in ("home", "away")
-    ]
-    events = pd.concat([events[events["kind"].isin(["goal", "own_goal", "red_card"])], *untimed_goals])
+    events = events[events["kind"].isin(["goal", "own_goal", "red_card"])]
 
     def in_common_shape(rows: pd.DataFrame) -> pd.DataFrame:
         hosts = rows["game_id"].map(matches.set_index("game_id")["home_club_id"])

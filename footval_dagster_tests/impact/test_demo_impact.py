@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from footval_dagster.impact.outlooks import season_squads
+from footval_dagster.impact.outlooks import is_running, season_squads
 from footval_dagster.store.reader import Store
 from footval_dagster.tables import impact as tables
 
@@ -24,9 +24,8 @@ def test_a_match_from_several_providers_counts_once(db, world):
 
 @pytest.mark.parametrize("provider", ["match-sheets", "wyscout-open", "espn"])
 def test_each_provider_alone_gives_the_same_segments_and_a_simulated_league(provider, build, match_files, db):
-    segments = """SELECT date, match_id, list([minutes, s.home_goals, s.away_goals, home_reds, away_reds] 
-                  ORDER BY segment) AS cut
-                  FROM matches JOIN match_segments s USING (match_id, date) GROUP BY ALL"""
+    segments = """SELECT date, list([minutes, home_goals, away_goals, home_reds, away_reds] ORDER BY segment) AS cut
+                  FROM match_segments GROUP BY match_id, date"""
     with Store(build(match_files / provider)).snapshot() as alone:
         own, everyones = ([(row["date"], row["cut"]) for row in each.rows(segments)] for each in (alone, db))
         assert len(own) == 132 and all(match in everyones for match in own)
@@ -52,7 +51,8 @@ def test_players_without_minutes_get_a_labelled_prior_that_follows_their_value(d
     priors = db.frame(
         """SELECT rating, basis, published_rating, ln(arg_max(market_value_eur, date)) AS value
            FROM plus_minus p JOIN tm_valuations USING (player_id)
-           WHERE p.season > 2017 AND minutes = 0 AND date <= as_of GROUP BY player_id, rating, basis, published_rating"""
+           WHERE p.season > 2017 AND minutes = 0 AND date <= as_of
+           GROUP BY player_id, rating, basis, published_rating"""
     )
     assert len(priors) > 10 and set(priors["basis"]) == {"prior: value"} and priors["published_rating"].isna().all()
     assert priors["rating"].corr(priors["value"]) > 0.6
@@ -112,6 +112,13 @@ def test_an_unfinished_season_runs_from_todays_table(cut_short):
     assert set(running["outlook"]) == {"running"} and (running["start"] == running["as_of"]).all()
     played = cut_short.rows("SELECT count(*) AS n FROM matches WHERE season = 2019 AND league_id = 'X1L'")[0]["n"]
     assert 2 <= (running["points"] - running["points_won"]).sum() / (132 - played) <= 3
+
+
+def test_one_clubs_own_matches_are_not_a_league_table(world):
+    season = world.matches.query("league_id == 'X1L' and season == 2020").assign(home_team="A", away_team="A")
+    club, day = season["home_club_id"].iloc[0], season["date"].max()
+    assert is_running(season[season["date"] < day], day)
+    assert not is_running(season.query(f"home_club_id == {club} or away_club_id == {club}"), day)
 
 
 def test_a_seasons_squads_are_those_after_the_first_window():

@@ -45,6 +45,14 @@ def test_sheets_give_the_same_model_however_they_are_saved(world, tmp_path, load
     assert load(tmp_path, *MODEL) == clean
 
 
+def test_sheets_without_events_are_whole_matches_of_the_starters(world, tmp_path, load):
+    demo.write_sheets(world, tmp_path)
+    (tmp_path / "events.csv").unlink()
+    matches, segments, players = load(tmp_path, *MODEL)
+    assert {match["lineups"] for match in matches} == {"starters"} and len(players) == 22 * len(matches)
+    assert [(s["minutes"], s["home_goals"]) for s in segments] == [(90, match["home_goals"]) for match in matches]
+
+
 def test_two_copies_of_a_sheet_count_once_and_a_disagreement_is_named(world, tmp_path, load):
     demo.write_sheets(world, tmp_path / "old")
     shutil.copytree(tmp_path / "old", tmp_path / "new")
