@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import lightgbm
@@ -47,14 +48,18 @@ class Trees:
         names = ["base", *dict.fromkeys(group_of)]
         if len(features) == 0:
             return pd.DataFrame(columns=names, index=features.index, dtype=float)
-        slots = [names.index(group) for group in group_of]
-        credits = [_leaf_credits(tree, slots, len(names)) for tree in self.booster.dump_model()["tree_info"]]
+        credits = self._credits
+        into_groups = np.eye(len(names))[[0, *(names.index(group) for group in group_of)]]
         first_leaf = np.cumsum([0, *map(len, credits)])
         leaves = self.booster.predict(_matrix(features[self.columns]), pred_leaf=True, num_threads=1)
         reached = (np.reshape(leaves, (len(features), -1)) + first_leaf[:-1]).ravel()
         rows = np.arange(len(features) + 1) * len(credits)
         paths = sparse.csr_array((np.ones(len(reached)), reached, rows), shape=(len(features), first_leaf[-1]))
-        return pd.DataFrame(paths @ np.vstack(credits), columns=names, index=features.index)
+        return pd.DataFrame(paths @ (np.vstack(credits) @ into_groups), columns=names, index=features.index)
+
+    @cached_property
+    def _credits(self) -> list[np.ndarray]:
+        return [_leaf_credits(tree, len(self.columns)) for tree in self.booster.dump_model()["tree_info"]]
 
     def importance(self) -> pd.Series:
         """Each feature's share of the gain."""
@@ -76,15 +81,15 @@ def _matrix(features: pd.DataFrame) -> np.ndarray:
     return features.to_numpy(dtype=np.float32, na_value=np.nan)
 
 
-def _leaf_credits(tree: dict[str, Any], slots: list[int], width: int) -> np.ndarray:
-    """For each leaf, its value split over the slots of the features on the way down; slot 0 holds the root's."""
+def _leaf_credits(tree: dict[str, Any], features: int) -> np.ndarray:
+    """For each leaf, the root's value and then what each feature added on the way down."""
 
     def value(node: dict[str, Any]) -> float:
         return float(node["leaf_value"] if "leaf_value" in node else node["internal_value"])
 
-    credits = np.zeros((tree["num_leaves"], width))
+    credits = np.zeros((tree["num_leaves"], 1 + features))
     root = tree["tree_structure"]
-    pending = [(root, [value(root)] + [0.0] * (width - 1))]
+    pending = [(root, np.append(value(root), np.zeros(features)))]
     while pending:
         node, credit = pending.pop()
         if "leaf_value" in node:
@@ -92,6 +97,6 @@ def _leaf_credits(tree: dict[str, Any], slots: list[int], width: int) -> np.ndar
             continue
         for child in (node["left_child"], node["right_child"]):
             passed_on = credit.copy()
-            passed_on[slots[node["split_feature"]]] += value(child) - value(node)
+            passed_on[1 + node["split_feature"]] += value(child) - value(node)
             pending.append((child, passed_on))
     return credits

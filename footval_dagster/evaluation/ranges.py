@@ -50,7 +50,7 @@ def _quantile_by_band(
 ) -> np.ndarray:
     def quantile(values: np.ndarray) -> float:
         # These plotting positions give a new error exactly the stated chance of falling short.
-        return float(np.quantile(values, level, method="weibull"))
+        return float(np.interp(level * (len(values) + 1), np.arange(1, len(values) + 1), np.sort(values)))
 
     overall = quantile(errors)
     left, offsets = errors - overall, np.full(rows, overall)

@@ -18,7 +18,7 @@ from footval_dagster.tables.value import (
 from footval_dagster.tables.value_features import FOLD_SURROUNDINGS, FORECAST_POINTS, VALUE_FEATURES
 from footval_dagster.tables.wyscout import WYSCOUT_MARKET, WYSCOUT_SEASONS
 from footval_dagster.value.form import WYSCOUT_COLUMNS
-from footval_dagster.value.history import Valuations
+from footval_dagster.value.history import QUIET, Valuations
 from footval_dagster.value.matches import WINDOWS
 from footval_dagster.value.records import Records
 
@@ -94,24 +94,16 @@ def estimate_fair_values(data: Inputs) -> Result:
 def forecast_changes(data: Inputs) -> Result:
     """Forecasts each player's value one, two and three years ahead, from outcomes known on the day."""
     from footval_dagster.value import forecasts
-    from footval_dagster.value.features import transfermarkt_features
+    from footval_dagster.value.features import same_day_features
 
     since = data.season - forecasts.SEASONS
     fair = data.read(FAIR_VALUES, [*_WHO, "fair_value_eur"], since)
     panel = data.read(VALUE_FEATURES, since=since).merge(fair, how="left", on=_WHO).copy()
-    same_day_rows = None
-    if _NEAR_JULY_DAYS < (estimate_date(data.season) - data.as_of.date()).days < 365 - _NEAR_JULY_DAYS:
-        records = Records(**_match_records(data))
-        same_day_rows = pd.concat(
-            [
-                transfermarkt_features(
-                    records.years_earlier(data.as_of, years), data.as_of - pd.DateOffset(years=years)
-                )
-                for years in range(1, forecasts.SEASONS + 1)
-            ],
-            ignore_index=True,
-        ).reindex(columns=VALUE_FEATURES.names)
-    points, reasons = forecasts.forecast_values(panel, read_valuations(data), data.as_of, same_day_rows)
+    valuations, same_day_rows = read_valuations(data), None
+    mid_season = _NEAR_JULY_DAYS < (estimate_date(data.season) - data.as_of.date()).days < 365 - _NEAR_JULY_DAYS
+    if mid_season or valuations.rows["date"].max() + QUIET < data.as_of:
+        same_day_rows = same_day_features(Records(**_match_records(data)), data.as_of, forecasts.SEASONS)
+    points, reasons = forecasts.forecast_values(panel, valuations, data.as_of, same_day_rows)
     return Result({FORECAST_REASONS: reasons, FORECAST_POINTS: points})
 
 

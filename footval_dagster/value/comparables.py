@@ -63,8 +63,11 @@ def nearest(asked: pd.DataFrame, pool: pd.DataFrame, scales: dict[str, float]) -
     """For each asked player, his closest other players: player_id, other (the pool's index), comparable_id, rank."""
     if pool.empty:
         return pd.DataFrame(columns=["player_id", "other", "comparable_id", "rank"], dtype="int64")
-    usual = pool[list(scales)].median().fillna(0)
-    asked_points, pool_points = (rows[list(scales)].fillna(usual) / pd.Series(scales) for rows in (asked, pool))
+    asked_points, pool_points = (
+        rows[list(scales)].to_numpy(dtype=float) / [*scales.values()] for rows in (asked, pool)
+    )
+    usual = pd.DataFrame(pool_points).median().fillna(0).to_numpy()
+    asked_points, pool_points = (np.where(np.isnan(points), usual, points) for points in (asked_points, pool_points))
     # A few spare, as his own earlier seasons and a player's second season are dropped.
     count = min(NEIGHBOURS + 3, len(pool))
     _, places = KDTree(pool_points).query(asked_points, k=count)

@@ -45,13 +45,18 @@ def build_features(records: Records, season: int, as_of: pd.Timestamp) -> tuple[
     return rows.reset_index().assign(**dated), folds[folds["player_id"].isin(rows.index)].assign(**dated)
 
 
-def transfermarkt_features(records: Records, as_of: pd.Timestamp) -> pd.DataFrame:
-    """The features that need no Wyscout, for the players valued on any date."""
-    valuations = Valuations(records.valuations)
-    valued = market_values(valuations, records.export_market.iloc[:0], as_of).index
-    rows = _people(records.players, _latest_spells(records.wyscout.iloc[:0]), valued, as_of)
-    rows = _with_transfermarkt(rows, valuations, Matches(records, as_of), as_of)
-    return rows.reset_index().assign(season=season_known_in(as_of.date()), as_of=as_of)
+def same_day_features(records: Records, as_of: pd.Timestamp, years: int) -> pd.DataFrame:
+    """The features that need no Wyscout, on this day of each earlier year, from files as far behind as they are now."""
+    nobody_scouted = _latest_spells(records.wyscout.iloc[:0])
+    found = []
+    for ago in range(years, 0, -1):
+        then, day = records.years_earlier(ago), as_of - pd.DateOffset(years=ago)
+        valuations = Valuations(then.valuations)
+        valued = market_values(valuations, records.export_market.iloc[:0], day).index
+        rows = _people(records.players, nobody_scouted, valued, day)
+        rows = _with_transfermarkt(rows, valuations, Matches(then, day), day)
+        found.append(rows.reset_index().assign(season=season_known_in(day.date()), as_of=day))
+    return pd.concat(found, ignore_index=True).assign(contract_years=np.nan)
 
 
 def features_at(

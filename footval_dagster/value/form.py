@@ -134,11 +134,11 @@ def form_features(spells: pd.DataFrame, season: int, as_of: pd.Timestamp) -> pd.
         "months_since_season": (as_of - ended).dt.days / 30,
         "played_until": ended,
     }
-    weighted = weighted_means(levels, latest["weight"] * latest["minutes"], latest["player_id"])
+    weighted = _weighted_means(levels, latest["weight"] * latest["minutes"], latest["player_id"])
     return pd.concat([pd.DataFrame(totals), 90 * _ratios(latest, rates), _ratios(latest, SHARES), weighted], axis=1)
 
 
-def weighted_means(values: pd.DataFrame, weight: pd.Series, by: pd.Series) -> pd.DataFrame:
+def _weighted_means(values: pd.DataFrame, weight: pd.Series, by: pd.Series) -> pd.DataFrame:
     """Each column's weighted mean per group, over the rows where it is known."""
     total = values.notna().mul(weight, axis=0).groupby(by).sum()
     return values.mul(weight, axis=0).groupby(by).sum() / total.where(total > 0)

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 YEAR = 365.25
+QUIET = pd.Timedelta(days=60)
+"""A longer time with no valuation of anyone means that the files are old, not that values stood still."""
 _DAYS_PER_PLAYER = 1 << 20
 
 

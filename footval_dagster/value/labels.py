@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from footval_dagster.value.history import Valuations, day_numbers, pick
+from footval_dagster.value.history import QUIET, Valuations, day_numbers, pick
 
 MAX_AGE_DAYS = 364
 """An older valuation says that the history has stopped, not that the value stood still."""
@@ -20,4 +20,5 @@ def value_on(asked: pd.DataFrame, valuations: Valuations, max_age_days: int = MA
 def later_value(rows: pd.DataFrame, valuations: Valuations, years: int, known_on: pd.Timestamp) -> pd.Series:
     """The value some years after each row's `as_of`; null if that is after `known_on`, or he is no longer valued."""
     due = rows["as_of"] + pd.DateOffset(years=years)
-    return value_on(rows[["player_id"]].assign(date=due), valuations).where(due <= known_on)
+    known = (due <= known_on) & (due <= valuations.rows["date"].max() + QUIET)
+    return value_on(rows[["player_id"]].assign(date=due), valuations).where(known)

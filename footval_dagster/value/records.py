@@ -25,18 +25,11 @@ class Records:
     wyscout: pd.DataFrame = field(default_factory=WYSCOUT_SEASONS.empty)
     export_market: pd.DataFrame = field(default_factory=WYSCOUT_MARKET.empty)
 
-    def years_earlier(self, as_of: pd.Timestamp, years: int) -> Self:
-        """The valuations and matches of some years before `as_of`, the matches lagging as far behind as they do now."""
-        shift = pd.DateOffset(years=years)
-        last_match = self.games["date"].max() - shift if len(self.games) else as_of
+    def years_earlier(self, years: int) -> Self:
+        """The valuations and matches as they were some years ago, each ending on the same day of the year as now."""
 
-        def until(rows: pd.DataFrame, day: pd.Timestamp) -> pd.DataFrame:
-            return rows[rows["date"] <= day]
+        def earlier(rows: pd.DataFrame) -> pd.DataFrame:
+            return rows[rows["date"] <= rows["date"].max() - pd.DateOffset(years=years)] if len(rows) else rows
 
-        return replace(
-            self,
-            valuations=until(self.valuations, as_of - shift),
-            games=until(self.games, last_match),
-            appearances=until(self.appearances, last_match),
-            availability=until(self.availability, last_match),
-        )
+        # Appearances and availability count only through their games.
+        return replace(self, valuations=earlier(self.valuations), games=earlier(self.games))

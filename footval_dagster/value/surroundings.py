@@ -2,8 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from footval_dagster.value.form import weighted_means
+from footval_dagster.value.matches import WINDOWS
 
 _PRIOR_MINUTES = 1500.0
 """A team with few valued players is taken to be as good as its league: the league counts for this many minutes."""
@@ -20,34 +21,38 @@ class Surroundings:
         self._league = self._members.groupby(["season", "league"]).ngroup().to_numpy()
         self._him_in_league = self._members.groupby(keys).ngroup().to_numpy()
         self._has_team = self._members["team"].notna().to_numpy()
-        numbered = self._members[[*keys, "team"]].reset_index(names="member")
-        self._spells = spells[[*keys, "team", "window", "weight", "minutes"]].merge(numbered)
+        numbered = spells.merge(self._members[[*keys, "team"]].reset_index(names="member"))
+        self._players = pd.Index(spells.loc[spells["window"] == 0, "player_id"].unique(), name="player_id")
+        self._windows = [self._weights(numbered[numbered["window"] == window]) for window in range(len(WINDOWS))]
 
     def features(self, log_values: pd.Series) -> pd.DataFrame:
         """By player: the `SURROUNDINGS` features, from the values of the players given."""
         value = self._members["player_id"].map(log_values).to_numpy(dtype=float)
-        team_value, league_value, valued_share = self._means(value)
+        team, league, valued_share = self._means(value)
         team_euros, league_euros, _ = self._means(np.exp(value))
-        per_member = pd.DataFrame(
-            {
-                "team_value": team_value,
-                "team_top_value": np.log(team_euros) - team_value,
-                "team_valued_share": valued_share,
-                "league_value": league_value,
-                "league_top_value": np.log(league_euros) - league_value,
-            }
-        )
+        team_now, league_now = self._in_window(team, 0), self._in_window(league, 0)
+        features = {
+            "team_value": team_now,
+            "team_top_value": self._in_window(np.log(team_euros) - team, 0),
+            "team_valued_share": self._in_window(valued_share, 0),
+            "league_value": league_now,
+            "league_top_value": self._in_window(np.log(league_euros) - league, 0),
+            "team_value_before": self._in_window(team, 1) - team_now,
+            "league_value_before": self._in_window(league, 1) - league_now,
+            "team_value_earlier": self._in_window(team, 2) - team_now,
+        }
+        return pd.DataFrame(features, index=self._players).round(4)
 
-        def in_window(window: int, columns: list[str]) -> pd.DataFrame:
-            spells = self._spells[self._spells["window"] == window]
-            levels = per_member[columns].iloc[spells["member"]].set_axis(spells.index)
-            return weighted_means(levels, spells["weight"] * spells["minutes"], spells["player_id"])
+    def _weights(self, spells: pd.DataFrame) -> sparse.csr_array:
+        """Players by squad places: how many of each player's minutes in the window were played there."""
+        spells = spells[spells["player_id"].isin(self._players)]
+        places = (self._players.get_indexer(spells["player_id"]), spells["member"].to_numpy(dtype=int))
+        minutes = (spells["weight"] * spells["minutes"]).to_numpy(dtype=float)
+        return sparse.csr_array((minutes, places), shape=(len(self._players), len(self._members)))
 
-        now = in_window(0, list(per_member.columns))
-        before = in_window(1, ["team_value", "league_value"]).sub(now[["team_value", "league_value"]])
-        earlier = in_window(2, ["team_value"]).sub(now[["team_value"]])
-        # Rounding removes the trace that adding and then subtracting his own value leaves in the last digits.
-        return now.join([before.add_suffix("_before"), earlier.add_suffix("_earlier")]).round(5)
+    def _in_window(self, levels: np.ndarray, window: int) -> np.ndarray:
+        known = self._windows[window] @ np.isfinite(levels).astype(float)
+        return (self._windows[window] @ np.nan_to_num(levels)) / np.where(known > 0, known, np.nan)
 
     def _means(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Means by minutes over the others in the team and in the league, and the share of team minutes they cover."""

@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 from footval_dagster.errors import NotEnoughData
-from footval_dagster.tables.transfermarkt import TM_PLAYERS, TM_VALUATIONS
+from footval_dagster.tables.transfermarkt import TM_PLAYERS, TM_PROFILES, TM_VALUATIONS
 from footval_dagster.tables.value import FORECAST_REASONS
 from footval_dagster.tables.value_features import FOLD_SURROUNDINGS, VALUE_FEATURES
 from footval_dagster.tables.wyscout import WYSCOUT_MARKET, WYSCOUT_SEASONS
 from footval_dagster.value.fair import fair_values
-from footval_dagster.value.features import build_features, features_at
+from footval_dagster.value.features import build_features, features_at, same_day_features
 from footval_dagster.value.forecasts import forecast_values
 from footval_dagster.value.history import Valuations
 from footval_dagster.value.labels import later_value
@@ -113,3 +113,35 @@ def test_a_handful_of_players_get_no_fair_value_and_a_forecast_of_no_change():
     points, reasons = forecast_values(rows.assign(fair_value_eur=np.nan), values, JULY)
     assert len(FORECAST_REASONS.conform(reasons)) == 30
     assert np.exp(points["forecast"]).tolist() == pytest.approx(rows["market_value_eur"].tolist() * 3)
+
+
+def test_files_that_stop_months_before_the_horizon_give_no_label():
+    known = Valuations(valuations((1, "2022-06-01", 1e6), (1, "2022-12-01", 2e6)))
+    rows = pd.DataFrame({"player_id": [1], "as_of": pd.Timestamp("2022-07-15")})
+    assert later_value(rows, known, 1, JULY).isna().all()
+
+
+def test_earlier_years_are_replayed_with_values_as_old_as_todays():
+    twice_a_year = [(1, f"{year}-{month}-01", 1e6) for year in range(2019, 2024) for month in ("06", "12")]
+    rows = same_day_features(Records(valuations=valuations(*twice_a_year)), JULY, years=3)
+    assert rows["as_of"].dt.strftime("%Y-%m-%d").tolist() == ["2021-07-15", "2022-07-15", "2023-07-15"]
+    assert rows["days_since_valued"].tolist() == [226] * 3
+
+
+def test_a_contract_counts_once_dated_downloads_show_what_followed():
+    ids = range(1, 401)
+    running_out = {player: player % 2 == 0 for player in ids}
+    years = [(i, f"{year}-06-01", 1e6 * 0.6 ** (running_out[i] and year == 2024)) for i in ids for year in (2023, 2024)]
+    panel = []
+    for season, as_of in ((2022, pd.Timestamp("2023-07-15")), (2023, JULY)):
+        ends = [as_of + pd.DateOffset(years=1 if running_out[player] else 4) for player in ids]
+        downloads = TM_PROFILES.conform(pd.DataFrame({"player_id": ids, "downloaded": as_of, "contract_until": ends}))
+        known = valuations(*(row for row in years if row[1] <= str(as_of)))
+        panel.append(
+            VALUE_FEATURES.conform(build_features(Records(valuations=known, downloads=downloads), season, as_of)[0])
+        )
+    _, reasons = forecast_values(
+        pd.concat(panel, ignore_index=True).copy().assign(fair_value_eur=np.nan), Valuations(known), JULY
+    )
+    effect = reasons.query("horizon_years == 1").set_index("player_id")["contract"]
+    assert effect[2] < -0.1 and effect[1] > 0.1
