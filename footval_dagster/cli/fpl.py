@@ -37,9 +37,8 @@ def fpl(
     squad_file: Annotated[
         Path | None, Option(help="The same in a file: a list, or a sheet with name, club, paid.")
     ] = None,
-    bank: Annotated[
-        float | None, Option("--bank", "--budget", help="Millions unspent; with no squad, the budget.")
-    ] = None,
+    bank: Annotated[float | None, Option(help="Millions unspent. Default: the team's own, or 0.")] = None,
+    budget: Annotated[float | None, Option(help="Millions for a squad from nothing. Default: the game's.")] = None,
     free_transfers: Annotated[int | None, Option(help="Default: the team's own, or 1 for a typed squad.")] = None,
     weeks: Weeks = MAX_FPL_WEEKS,
     lock: Annotated[Several, Option(help="Players to keep or buy.")] = None,
@@ -58,10 +57,12 @@ def fpl(
     from footval_dagster.decisions.fpl import Request, plan
     from footval_dagster.sources.fpl.squad import read_squad
 
+    if budget is not None and (team_id is not None or squad or squad_file or bank is not None):
+        raise FootvalError("--budget is for a squad from nothing. For a team, give the money unspent with --bank.")
     request = Request(
         team_id=team_id,
         squad=[*(squad or []), *(read_squad(squad_file) if squad_file else [])],
-        bank=bank,
+        bank=bank if budget is None else budget,
         free_transfers=free_transfers,
         weeks=weeks,
         lock=lock or [],

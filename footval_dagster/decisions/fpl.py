@@ -9,6 +9,7 @@ from footval_dagster.decisions.fpl_deadline import AT_DEADLINE, Deadline, cautio
 from footval_dagster.downloads.settings import Downloads
 from footval_dagster.errors import FootvalError
 from footval_dagster.fantasy.market import market_at
+from footval_dagster.fantasy.news import GONE
 from footval_dagster.fantasy.planner import Plan, best_plans
 from footval_dagster.fantasy.preferences import PlannerSettings, Wishes
 from footval_dagster.fantasy.rules import Chip, FplSettings, Rules, rules_for
@@ -112,6 +113,7 @@ def plan(db: Snapshot, request: Request) -> Answer:
         names.elements(request.lock), names.elements(request.ban), chips_to_play(request.play, deadline.gameweek)
     )
     team = _team(db, request, deadline, market, rules, names, wishes)
+    wishes = replace(wishes, banned={*wishes.banned, *(_departed(db, deadline) - {*team.paid, *wishes.locked})})
     plans = best_plans(market, team, rules, settings, wishes, request.options)
     notes = [*cautions(db, deadline), *names.guesses]
     if request.team_id is not None:
@@ -145,6 +147,12 @@ def _market(db: Snapshot, deadline: Deadline) -> Market:
     )
 
 
+def _departed(db: Snapshot, deadline: Deadline) -> set[int]:
+    """The game no longer sells them, however cheap a substitute they would make."""
+    query = "SELECT element FROM fpl_news WHERE season = ? AND gameweek = ? AND status = ?"
+    return {row["element"] for row in db.rows(query, [deadline.season, deadline.gameweek, GONE])}
+
+
 def _team(
     db: Snapshot, request: Request, deadline: Deadline, market: Market, rules: Rules, names: Names, wishes: Wishes
 ) -> Team:
@@ -155,7 +163,7 @@ def _team(
         team = Team(0 if paid else rules.budget, paid)
     if request.chips or request.team_id is None:
         # A chip that is to be played is taken to be held, unless those held are listed.
-        held = [chip_named(name) for name in entries(request.chips)] or list(wishes.chips.values())
+        held = [chip_named(name) for name in entries(request.chips) or wishes.chips.values()]
         team = replace(team, chips=_chips_held(held, deadline.gameweek, rules))
     if request.bank is not None:
         team = replace(team, bank=round(10 * request.bank))

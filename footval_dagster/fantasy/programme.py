@@ -142,7 +142,9 @@ class Programme:
     def _add_squad(self, never_sold: Term) -> tuple[Term, Term]:
         """A legal, affordable squad, and which of its players have still never been sold."""
         highs = self.highs
-        squad = highs.addIntegrals(len(self.elements), lb=(1.0 * self.locked).tolist(), ub=(1.0 - self.banned).tolist())
+        squad: Term = highs.addIntegrals(
+            len(self.elements), lb=(1.0 * self.locked).tolist(), ub=(1.0 - self.banned).tolist()
+        )
         for members, count in zip(self.in_position, self.rules.squad, strict=True):
             highs.addConstr(squad[members].sum() == count)
         for members in self.in_club:

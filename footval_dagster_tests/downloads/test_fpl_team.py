@@ -35,18 +35,21 @@ def test_the_api_gives_the_archives_matches_and_a_plan(service, footval, home, w
     fantasy.write(world, tmp_path)
     season = tmp_path / "fpl" / "2023-24"
     service.pages |= api_pages(season)
+    departed = service.pages["bootstrap-static/"]["elements"][0]
+    departed |= {"status": "u", "now_cost": 1}
     assert footval("fetch", "fpl", "--home", home.path).exit_code == 0
     run_steps(home, only=["forecast_fpl_points"])
     live, archived = stored_game(home), load(Home(tmp_path / "archive"), season)
     same = ["season", "gameweek", "element", "fixture", "team", "minutes", "goals_scored", "total_points"]
     pd.testing.assert_frame_equal(live.matches[same], archived.matches[same])
-    pd.testing.assert_frame_equal(live.news, archived.news)
+    pd.testing.assert_frame_equal(live.news[1:], archived.news[1:])
     assert live.matches["saves"].sum() == archived.matches["saves"].sum()
 
     def plan(*arguments):
         return footval("fpl", "--home", home.path, "--weeks", 1, "--options", 1, "--format", "json", *arguments)
 
-    squad = json.loads(plan().stdout)
+    squad = json.loads(plan("--budget", 70).stdout)
+    assert departed["id"] not in [row["element"] for row in squad]
     service.pages |= manager_pages([row["element"] for row in squad])
     rows = json.loads(plan("--team-id", 5, "--ban", squad[0]["element"], "--keep-chips").stdout)
     (sold,) = (row for row in rows if row["element"] == squad[0]["element"])

@@ -64,6 +64,7 @@ def test_a_squad_file_gives_what_typing_does(footval, fpl_home, opening, tmp_pat
         (["--weeks", 7], "limit of 6"),
         (["--options", 99], "limit of 10"),
         (["--budget", "nan"], "The bank is in millions"),
+        (["--budget", 100, "--squad", "1"], "with --bank"),
         (["--budget", 40], "budget rule"),
         (["--free-transfers", 3], "transfer rule"),
         (["--gameweek", 30], "The last is 13"),

@@ -100,7 +100,8 @@ def cost_per_point(totals: pd.DataFrame) -> pd.DataFrame:
 
 
 def rank_correlations(rows: pd.DataFrame) -> pd.DataFrame:
-    """Spearman's correlation of each statistic with the same match's points."""
+    """Spearman's correlation of each statistic with the same match's points, among those who played."""
+    rows = rows[rows["minutes"] > 0]
     values = rows[["total_points", *CORRELATED]].astype(float).corr("spearman")["total_points"][CORRELATED].dropna()
     return pd.DataFrame({"measure": "spearman", "feature": values.index, "value": values.to_numpy()})
 
