@@ -13,12 +13,14 @@ from footval_dagster.evaluation.scores import r2
 from footval_dagster.evaluation.splits import fold_of
 from footval_dagster.store.home import Home
 from footval_dagster.store.reader import Store
+from footval_dagster.tables import transfermarkt as tm
 from footval_dagster.tables.published_value import FUTURE_VALUE_ROWS, PAPER_FEATURES
-from footval_dagster.tables.transfermarkt import TM_PLAYERS, TM_VALUATIONS
 from footval_dagster.tables.value import FAIR_VALUES
 from footval_dagster.tables.value_features import VALUE_FEATURES
+from footval_dagster.tables.wyscout import WYSCOUT_SEASONS
 from footval_dagster.value import forecasts, paper_test
 from footval_dagster.value.history import Valuations
+from footval_dagster.value.records import Records
 
 
 def papers_pipeline(train, test):
@@ -39,9 +41,10 @@ def papers_pipeline(train, test):
 
 def main():
     with Store(Home.locate(arguments(__doc__).home)).snapshot() as db:
-        tables = (FUTURE_VALUE_ROWS, TM_PLAYERS, TM_VALUATIONS, VALUE_FEATURES, FAIR_VALUES)
-        published, players, valuations, stored, fair = (db.table(table).copy() for table in tables)
-    ours = paper_test.paper_rows(published, players, valuations, stored)
+        published, stored, fair = (db.table(table).copy() for table in (FUTURE_VALUE_ROWS, VALUE_FEATURES, FAIR_VALUES))
+        sources = (tm.TM_PLAYERS, tm.TM_VALUATIONS, tm.TM_GAMES, tm.TM_APPEARANCES, tm.TM_AVAILABILITY, tm.TM_SIGHTINGS)
+        records = Records(*map(db.table, sources), wyscout=db.table(WYSCOUT_SEASONS))
+    ours = paper_test.paper_rows(published, stored, records)
     theirs, held_out = published.loc[ours.index], fold_of(ours["player_id"], 5) == 0
     actual = ours.loc[held_out, "log_value"]
 
@@ -61,7 +64,7 @@ def main():
     as_of = stored.loc[stored["as_of"].dt.strftime("%m-%d") == "07-15", "as_of"].max()
     panel = stored[stored["as_of"].between(as_of - pd.DateOffset(years=forecasts.SEASONS), as_of)]
     panel = panel.merge(fair[["as_of", "player_id", "fair_value_eur"]], how="left")
-    known = Valuations(valuations[valuations["date"] <= as_of])
+    known = Valuations(records.until(as_of).valuations)
     (points, _), seconds = timed(lambda: forecasts.forecast_values(panel, known, as_of))
     report(
         f"A whole season of the product, as of {as_of:%Y-%m-%d}: three horizons, with reasons",

@@ -23,7 +23,7 @@ from footval_dagster.value.matches import WINDOWS
 from footval_dagster.value.records import Records
 
 _WHO = ["as_of", "player_id"]
-_MATCH_TABLES = [tm.TM_PLAYERS, tm.TM_VALUATIONS, tm.TM_GAMES, tm.TM_APPEARANCES, tm.TM_AVAILABILITY]
+MATCH_TABLES = [tm.TM_PLAYERS, tm.TM_VALUATIONS, tm.TM_GAMES, tm.TM_APPEARANCES, tm.TM_AVAILABILITY]
 _LOOK_UPS = [tm.TM_SIGHTINGS, tm.TM_CLUBS, tm.TM_COMPETITIONS, tm.TM_PROFILES]
 _NEAR_JULY_DAYS = 30
 
@@ -32,7 +32,7 @@ def read_valuations(data: Inputs) -> Valuations:
     return Valuations(data.read(tm.TM_VALUATIONS, ["player_id", "date", "market_value_eur"]))
 
 
-def _match_records(data: Inputs) -> dict[str, pd.DataFrame]:
+def read_matches(data: Inputs) -> dict[str, pd.DataFrame]:
     who = ["game_id", "club_id", "player_id", "date"]
     return {
         "players": data.read(tm.TM_PLAYERS),
@@ -46,7 +46,7 @@ def _match_records(data: Inputs) -> dict[str, pd.DataFrame]:
 @step(
     "value",
     writes=[PLAYER_PROFILES, VALUE_FEATURES, FOLD_SURROUNDINGS],
-    uses=[*_MATCH_TABLES, *_LOOK_UPS, WYSCOUT_MARKET],
+    uses=[*MATCH_TABLES, *_LOOK_UPS, WYSCOUT_MARKET],
     seasons=[tm.TM_VALUATIONS, WYSCOUT_SEASONS],
     snapshots=True,
 )
@@ -55,7 +55,7 @@ def profile_players(data: Inputs) -> Result:
     from footval_dagster.value.features import build_features
 
     records = Records(
-        **_match_records(data),
+        **read_matches(data),
         sightings=data.read(tm.TM_SIGHTINGS, ["player_id", "date", "club_id", "league_id", "evidence"]),
         clubs=data.read(tm.TM_CLUBS, ["club_id", "name", "common_name"]),
         competitions=data.read(tm.TM_COMPETITIONS),
@@ -87,7 +87,7 @@ def estimate_fair_values(data: Inputs) -> Result:
     "value",
     writes=[FORECAST_REASONS, FORECAST_POINTS],
     needs=[tm.TM_VALUATIONS],
-    uses=[FAIR_VALUES, *_MATCH_TABLES],
+    uses=[FAIR_VALUES, *MATCH_TABLES],
     seasons=[VALUE_FEATURES],
     snapshots=True,
 )
@@ -102,7 +102,7 @@ def forecast_changes(data: Inputs) -> Result:
     valuations, same_day_rows = read_valuations(data), None
     mid_season = _NEAR_JULY_DAYS < (estimate_date(data.season) - data.as_of.date()).days < 365 - _NEAR_JULY_DAYS
     if mid_season or valuations.rows["date"].max() + QUIET < data.as_of:
-        same_day_rows = same_day_features(Records(**_match_records(data)), data.as_of, forecasts.SEASONS)
+        same_day_rows = same_day_features(Records(**read_matches(data)), data.as_of, forecasts.SEASONS)
     points, reasons = forecasts.forecast_values(panel, valuations, data.as_of, same_day_rows)
     return Result({FORECAST_REASONS: reasons, FORECAST_POINTS: points})
 

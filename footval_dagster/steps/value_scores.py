@@ -6,13 +6,15 @@ import pandas as pd
 from footval_dagster.evaluation.plots import Plot
 from footval_dagster.evaluation.scores import calibration_rows
 from footval_dagster.steps.step import Inputs, Result, step
-from footval_dagster.steps.value import read_valuations
+from footval_dagster.steps.value import MATCH_TABLES, read_matches, read_valuations
 from footval_dagster.tables.published_value import FUTURE_VALUE_ROWS
 from footval_dagster.tables.shared import MODEL_SCORES
-from footval_dagster.tables.transfermarkt import TM_PLAYERS, TM_VALUATIONS
+from footval_dagster.tables.transfermarkt import TM_SIGHTINGS, TM_VALUATIONS
 from footval_dagster.tables.value import FAIR_VALUES, VALUE_CALIBRATION, VALUE_FORECASTS, VALUE_SCORES
 from footval_dagster.tables.value_features import FORECAST_POINTS, VALUE_FEATURES
-from footval_dagster.tables.wyscout import WYSCOUT_MARKET
+from footval_dagster.tables.wyscout import WYSCOUT_MARKET, WYSCOUT_SEASONS
+from footval_dagster.value.form import WYSCOUT_COLUMNS
+from footval_dagster.value.records import Records
 
 PAPER_TEST_SCORES = MODEL_SCORES.part("paper_test_scores")
 
@@ -73,7 +75,7 @@ def _calibration(forecasts: pd.DataFrame, fair: pd.DataFrame) -> pd.DataFrame:
     "value",
     writes=[PAPER_TEST_SCORES],
     needs=[FUTURE_VALUE_ROWS, VALUE_FEATURES],
-    uses=[TM_PLAYERS, TM_VALUATIONS],
+    uses=[*MATCH_TABLES, TM_SIGHTINGS, WYSCOUT_SEASONS],
     dated=False,
 )
 def take_paper_test(data: Inputs) -> Result:
@@ -81,6 +83,10 @@ def take_paper_test(data: Inputs) -> Result:
     from footval_dagster.value import paper_test
 
     published = data.read(FUTURE_VALUE_ROWS, ["player_id", "segment", "valued_on", "log_value"])
-    stored = data.read(VALUE_FEATURES, since=int(published["valued_on"].dt.year.min()) - 5)
-    rows = paper_test.paper_rows(published, data.read(TM_PLAYERS), data.read(TM_VALUATIONS), stored)
-    return Result({PAPER_TEST_SCORES: pd.DataFrame(paper_test.paper_test_scores(rows))})
+    since = int(published["valued_on"].dt.year.min()) - 5
+    stored = data.read(VALUE_FEATURES, ["player_id", "as_of", *paper_test.FEATURES], since)
+    records = Records(
+        **read_matches(data), sightings=data.read(TM_SIGHTINGS), wyscout=data.read(WYSCOUT_SEASONS, WYSCOUT_COLUMNS)
+    )
+    scores = paper_test.paper_test_scores(paper_test.paper_rows(published, stored, records))
+    return Result({PAPER_TEST_SCORES: pd.DataFrame(scores)})

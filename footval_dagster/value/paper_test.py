@@ -9,20 +9,34 @@ from footval_dagster.evaluation.boosting import Trees, fit_trees
 from footval_dagster.evaluation.scores import mse, r2, score_rows
 from footval_dagster.evaluation.splits import player_folds
 from footval_dagster.tables.positions import POSITIONS
-from footval_dagster.value.fair import FEATURES
-from footval_dagster.value.features import features_at
+from footval_dagster.tables.seasons import season_known_in
+from footval_dagster.value import fair
+from footval_dagster.value.features import build_features
 from footval_dagster.value.published.windows import FOLDS, HORIZON
+from footval_dagster.value.records import Records
+
+FEATURES = [*fair.FEATURES, "squad_value", "squad_league_value"]
 
 _MIN_ROWS = 40
+_BUSY_MONTH = 400
 
 
-def paper_rows(
-    rows: pd.DataFrame, players: pd.DataFrame, valuations: pd.DataFrame, stored: pd.DataFrame
-) -> pd.DataFrame:
-    """The paper's rows for the eight positions, with our features as they stood two years before each value."""
-    rows = rows.loc[rows["segment"].isin(POSITIONS), ["player_id", "segment", "valued_on", "log_value"]]
-    features = features_at(rows.assign(date=rows["valued_on"] - HORIZON), players, valuations, stored)
-    return rows.join(features[FEATURES])
+def paper_rows(published: pd.DataFrame, stored: pd.DataFrame, records: Records) -> pd.DataFrame:
+    """The paper's rows for the eight positions, with our features as they stood two years before each value.
+
+    stored: rows of `value_features`. They date from July, so for the busiest months the features are made afresh.
+    """
+    rows = published.loc[published["segment"].isin(POSITIONS), ["player_id", "segment", "valued_on", "log_value"]]
+    rows = rows.assign(as_of=rows["valued_on"] - HORIZON).sort_values(["as_of", "player_id"])
+    months = rows["as_of"].dt.to_period("M").dt.start_time.value_counts()
+    fresh = [
+        build_features(records.until(day), season_known_in(day.date()), day)[0]
+        for day in months.index[months >= _BUSY_MONTH]
+    ]
+    known = pd.concat(part[["player_id", "as_of", *FEATURES]] for part in (stored, *fresh))
+    known = known.astype(dict.fromkeys(FEATURES, float) | {"as_of": rows["as_of"].dtype})
+    found = pd.merge_asof(rows, known.sort_values("as_of", kind="stable"), on="as_of", by="player_id")
+    return found.set_axis(rows.index).sort_index()
 
 
 def fit_pooled(rows: pd.DataFrame) -> Trees:

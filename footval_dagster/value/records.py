@@ -25,6 +25,17 @@ class Records:
     wyscout: pd.DataFrame = field(default_factory=WYSCOUT_SEASONS.empty)
     export_market: pd.DataFrame = field(default_factory=WYSCOUT_MARKET.empty)
 
+    def until(self, day: pd.Timestamp) -> Self:
+        """Without anything dated after `day`, and without what downloads said of their own time."""
+        dated = ("valuations", "games", "appearances", "availability", "sightings")
+        return replace(
+            self,
+            **{name: getattr(self, name)[lambda rows: rows["date"] <= day] for name in dated},
+            wyscout=self.wyscout[self.wyscout["known_on"] <= day],
+            downloads=self.downloads.iloc[:0],
+            export_market=self.export_market.iloc[:0],
+        )
+
     def years_earlier(self, years: int) -> Self:
         """The valuations and matches as they were some years ago, each ending on the same day of the year as now."""
 
