@@ -62,7 +62,7 @@ def with_scikit_learn(history: History) -> tuple[np.ndarray, float]:
     players = model.design.players
     for day in MONTHS:
         rows = history.rows_before(day)
-        tournaments = history.latest(history.league, history.stints_before(rows))
+        tournaments = model.groups[0][0].members(history.stints_before(rows))
         decay = np.exp(-PUBLISHED.decay * (traits.years_since_2000(pd.Series([day])) - history.years[:rows]))
         x = sparse.diags_array(decay) @ sparse.hstack([design[:rows], design[:rows, :players] @ tournaments], "csr")
         ridge = Ridge(PUBLISHED.penalty, fit_intercept=False, solver="sparse_cg", tol=TOLERANCE)

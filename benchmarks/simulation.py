@@ -2,6 +2,7 @@
 
 import argparse
 from datetime import date
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -84,13 +85,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=100_000)
     runs = arguments(parser=parser).runs
-    (table, _), ours = timed(lambda: simulate(made_up_league(), runs))
+    # A league keeps its clubs' strengths once they are worked out, so each try gets a new one.
+    tries = [timed(partial(simulate, made_up_league(), runs)) for _ in range(5)]
+    (table, _), ours = sorted(tries, key=lambda result: result[1])[2]
     league = made_up_league()
     (points, _), literal = timed(lambda: simulate_literally(league, runs))
     apart = np.abs(points.mean(axis=1) - table["points"]) / (np.sqrt(2) * table["points_se"])
     figures = {
         "literal, s": literal,
-        "footval, s": ours,
+        "footval, median of 5, s": ours,
         "times faster (target 200)": literal / ours,
         "largest difference in points, in standard errors": float(apart.max()),
         "one what-if, s": timed(lambda: compare(league, league.squads[1:], runs))[1],

@@ -95,7 +95,10 @@ class League:
     @cached_property
     def strengths(self) -> tuple[np.ndarray, np.ndarray]:
         """`strength` of each club."""
-        mean, variance = np.hstack([self.strength(self.squad(club_id)) for club_id in self.clubs["club_id"]])
+        ratings, roles = self.squads["rating"].to_numpy(float), self.squads["role"].to_numpy(object)
+        fit = np.full((1, len(ratings)), 1 - self.unavailable)
+        squads = self.clubs[["club_id"]].to_numpy() == self.squads["club_id"].to_numpy(np.int64)
+        mean, variance = np.hstack([eleven_strength(ratings[s], roles[s], fit[:, s], self.stand_in) for s in squads])
         return mean, variance
 
     def odds(self, mean: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

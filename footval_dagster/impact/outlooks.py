@@ -9,7 +9,7 @@ import pandas as pd
 from footval_dagster.errors import NotEnoughData
 from footval_dagster.impact.league import SQUAD_COLUMNS, League, Prizes, Probit
 from footval_dagster.impact.settings import SimulationSettings
-from footval_dagster.limits import MAX_LEAGUE_CLUBS
+from footval_dagster.limits import MAX_LEAGUE_CLUBS, MAX_MATCHES_PER_CLUB
 from footval_dagster.tables.seasons import season_label
 from footval_dagster.tables.spelling import fold
 
@@ -63,7 +63,8 @@ def _fixtures_left(matches: pd.DataFrame, clubs: pd.DataFrame, start: pd.Timesta
     counted, played = (seen >= 0).all(axis=1), (matches["date"] <= start).to_numpy()
     pairs = np.array(list(permutations(range(len(ids)), 2)))
     even = clubs["matches"].min() >= _EVEN_SCHEDULE * clubs["matches"].max()
-    if over and even and abs(counted.sum() / len(pairs) - 1) > _FEW_MATCHES:
+    usual = clubs["matches"].max() <= MAX_MATCHES_PER_CLUB
+    if over and even and usual and abs(counted.sum() / len(pairs) - 1) > _FEW_MATCHES:
         return seen[counted & ~played]
     met = np.zeros((len(ids), len(ids)), bool)
     met[tuple(seen[counted & played].T)] = True

@@ -77,14 +77,21 @@ class History:
         changes = np.bincount(self.stints.first, signed, size) - np.bincount(self.stints.last + 1, signed, size)
         return np.cumsum(changes)[:-1]
 
-    def latest(self, group: np.ndarray, seen: int) -> sparse.csr_array:
-        """Players x groups: the group of each player's latest stint that has one."""
-        stints = np.flatnonzero(group[:seen] >= 0)
-        last = np.full(len(self.player_ids), -1)
-        np.maximum.at(last, self.stints.player[stints], stints)
-        members = np.flatnonzero(last >= 0)
-        cells = (members.astype(np.int32), group[last[members]].astype(np.int32))
-        return sparse.csr_array((np.ones(len(members)), cells), shape=(len(last), group.max(initial=0) + 1))
+
+class Groups:
+    """Tournaments or clubs, to which each player belongs by his latest stint that has one."""
+
+    def __init__(self, stints: Stints, group: np.ndarray, players: int) -> None:
+        self._shape = players, group.max(initial=0) + 1
+        self._stints = np.flatnonzero(group >= 0)
+        self._cells = np.array([stints.player, group], np.int32)[:, self._stints]
+        by_player = pd.Series(self._stints).groupby(self._cells[0], sort=False)
+        self._superseded_by = by_player.shift(-1, fill_value=len(group)).to_numpy(np.int32)
+
+    def members(self, seen: int) -> sparse.csr_array:
+        """Players x groups, after that many stints."""
+        latest = np.flatnonzero(self._superseded_by[: np.searchsorted(self._stints, seen)] >= seen)
+        return sparse.csr_array((np.ones(len(latest)), tuple(self._cells[:, latest])), shape=self._shape)
 
 
 @dataclass(frozen=True)
@@ -116,6 +123,8 @@ class PlusMinus:
             covariates += [history.on_pitch(trait) for trait in history.traits.T]
             penalties += [recipe.trait_penalty] * len(traits.TRAITS)
         self._penalties = np.array(penalties, float)
+        kinds = ((history.league, recipe.penalty), (history.club, recipe.club_penalty))
+        self.groups = [(Groups(history.stints, of, len(history.player_ids)), pull) for of, pull in kinds if pull]
         self.design = Design(
             segments["segment"].to_numpy(), history.stints, len(history.player_ids), np.column_stack(covariates)
         )
@@ -135,13 +144,10 @@ class PlusMinus:
         rows = history.rows_before(day)
         seen = history.stints_before(rows)
         age = traits.years_since_2000(pd.Series([day])) - history.years[:rows]
-        groups = [history.latest(history.league, seen)]
-        penalties = [self._penalties, np.full(groups[0].shape[1], recipe.penalty)]
-        if recipe.club_penalty:
-            groups.append(history.latest(history.club, seen))
-            penalties.append(np.full(groups[1].shape[1], recipe.club_penalty))
+        groups = [group.members(seen) for group, _ in self.groups]
+        group_penalties = np.repeat([penalty for _, penalty in self.groups], [group.shape[1] for group in groups])
         weight = self._weight[:rows] * np.exp(-2 * recipe.decay * age)
-        ridge = Ridge(self.design, weight, sparse.hstack(groups, "csr"), np.concatenate(penalties))
+        ridge = Ridge(self.design, weight, sparse.hstack(groups, "csr"), np.append(self._penalties, group_penalties))
         self._last = ridge.fit(self.target, tolerance, self._last)
         players, covariates = np.split(ridge.effects(self._last), [self.design.players])
         rated = ridge.diagonal[: len(players)] > recipe.penalty

@@ -11,6 +11,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
+_SAMPLED_MATCHES = 2000
+
 
 @dataclass(frozen=True)
 class Stints:
@@ -37,7 +39,7 @@ def _transposed(matrix: sparse.csr_array) -> sparse.csc_array:
 
 
 def _compact(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((values.astype(float), (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+    return sparse.csr_array((np.asarray(values, float), (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 
 
 class Design:
@@ -48,14 +50,12 @@ class Design:
 
     def __init__(self, segment: np.ndarray, stints: Stints, players: int, covariates: np.ndarray) -> None:
         rows = len(segment)
-        self.stints, self.players, self.covariates = stints, players, covariates
+        self.players, self.squared_covariates = players, covariates**2
+        self.kick_offs = np.flatnonzero(segment == 0)
         leaves = np.append(segment, 0)[stints.last + 1] > 0
-        player_changes = _compact(
-            np.concatenate([stints.sign, -stints.sign[leaves]]),
-            np.concatenate([stints.first, stints.last[leaves] + 1]),
-            np.concatenate([stints.player, stints.player[leaves]]),
-            (rows, players),
-        )
+        cells = np.append(stints.first, stints.last[leaves] + 1), np.append(stints.player, stints.player[leaves])
+        player_changes = _compact(np.append(stints.sign, -stints.sign[leaves]), *cells, (rows, players))
+        self.comings_and_goings = _compact(np.repeat([1, -1], [len(leaves), leaves.sum()]), *cells, (rows, players))
         covariate_changes = covariates - np.roll(covariates, 1, axis=0) * (segment > 0)[:, None]
         self.changes = sparse.hstack([player_changes, sparse.csr_array(covariate_changes)], format="csr")
         row = np.repeat(np.arange(rows), segment + 1)
@@ -75,19 +75,24 @@ class Ridge:
         self._changes = _first_rows(design.changes, rows, self._columns)
         self._running_sum = _first_rows(design.running_sum, rows, rows)
         self._changes_t, self._running_sum_t = _transposed(self._changes), _transposed(self._running_sum)
-        self._groups = sparse.vstack([groups, sparse.csr_array((design.covariates.shape[1], groups.shape[1]))], "csr")
+        self._groups = sparse.vstack(
+            [groups, sparse.csr_array((self._columns - design.players, groups.shape[1]))], "csr"
+        )
         self._groups_t = self._groups.T
         self.weight, self.penalty = weight, penalty
 
-        stints, so_far = design.stints, np.append(0, np.cumsum(weight))
-        seen = np.searchsorted(stints.first, rows)
-        played = so_far[stints.last[:seen] + 1] - so_far[stints.first[:seen]]
-        in_groups = self._running_sum @ (self._changes @ self._groups)
+        played = _transposed(_first_rows(design.comings_and_goings, rows, design.players)) @ (
+            self._running_sum_t @ weight
+        )
+        # The groups' diagonal only scales the solver's steps, so a sample of kick-offs will do.
+        kick_offs = design.kick_offs[: np.searchsorted(design.kick_offs, rows)]
+        sample = kick_offs[:: len(kick_offs) // _SAMPLED_MATCHES + 1]
+        in_groups = (design.changes[sample] @ self._groups).power(2)
         self.diagonal = penalty + np.concatenate(
             [
-                np.bincount(stints.player[:seen], played, design.players),
-                weight @ design.covariates[:rows] ** 2,
-                weight @ in_groups.power(2),
+                played,
+                weight @ design.squared_covariates[:rows],
+                weight[sample] @ in_groups * weight.sum() / (weight[sample].sum() or 1),
             ]
         )
 

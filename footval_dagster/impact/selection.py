@@ -36,10 +36,12 @@ class _States:
         self.starts = [index[(*QUOTAS.values(), FREE_PLACES + k, k)] for k in range(sum(QUOTAS.values()) + 1)]
         self.borne_out = np.array([sum(state[:3]) == state[4] for state in states] + [False])
         self.unfilled = np.array([state[3] for state in states] + [0])
-        self.after: dict[str | None, np.ndarray] = {}
+        self.after: dict[str | None, tuple[np.ndarray, np.ndarray]] = {}
+        """By role: each state's successor, and whether the player is picked in it."""
         for role in (*QUOTAS, None):
             following = [index.get(self._offer(state, role), self.dead_end) for state in states]
-            self.after[role] = np.array([*following, self.dead_end])
+            after = np.array([*following, self.dead_end])
+            self.after[role] = after, (after != np.arange(len(after))).astype(float)[:, None]
 
     @staticmethod
     def _offer(state: tuple[int, ...], role: str | None) -> tuple[int, ...]:
@@ -66,8 +68,8 @@ def eleven_strength(
     states = _states()
     versions = len(available)
     # For each state: the chance of a counted line-up, and the first two moments of the ratings still to be added.
-    filler = stand_in * states.unfilled
-    chance, first, second = (np.repeat((states.borne_out * filler**n)[:, None], versions, 1) for n in (0.0, 1.0, 2.0))
+    filler = (float(stand_in) * states.unfilled) ** np.arange(3)[:, None]
+    moments = np.repeat((states.borne_out * filler)[..., None], versions, axis=2)
     keeper, keeper_squared = np.full(versions, stand_in, float), np.full(versions, stand_in**2, float)
     for player in np.argsort(ratings, kind="stable"):
         fit, rating, role = available[:, player], ratings[player], roles[player]
@@ -75,13 +77,15 @@ def eleven_strength(
             keeper += fit * (rating - keeper)
             keeper_squared += fit * (rating**2 - keeper_squared)
             continue
-        after = states.after[role if role in QUOTAS else None]
-        added = np.where(after != np.arange(len(after)), rating, 0.0)[:, None]
-        next_chance, next_first = chance[after], first[after]
-        with_him = next_first + added * next_chance
-        second += fit * (second[after] + added * (next_first + with_him) - second)
-        first += fit * (with_him - first)
-        chance += fit * (next_chance - chance)
-    outfield, outfield_squared = first[states.starts].sum(axis=0), second[states.starts].sum(axis=0)
+        after, picked = states.after[role if role in QUOTAS else None]
+        added = rating * picked
+        with_him = moments.take(after, axis=1)
+        gained = added * with_him[0]
+        with_him[2] += added * (2 * with_him[1] + gained)
+        with_him[1] += gained
+        with_him -= moments
+        with_him *= fit
+        moments += with_him
+    outfield, outfield_squared = moments[1:, states.starts].sum(axis=1)
     variance = outfield_squared - outfield**2 + keeper_squared - keeper**2
     return (outfield + keeper) / ELEVEN, np.maximum(variance, 0) / ELEVEN**2

@@ -4,16 +4,19 @@ Availability is drawn afresh for each match, so fixtures are independent and eac
 fixture has random numbers of its own, which are the same whatever the squads, so differences stand out from the noise.
 """
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 
 from footval_dagster.errors import FootvalError
 from footval_dagster.impact.league import League, Prizes
-from footval_dagster.limits import MAX_LEAGUE_CLUBS, MAX_SIMULATED_SEASONS
+from footval_dagster.limits import MAX_LEAGUE_CLUBS, MAX_MATCHES_PER_CLUB, MAX_SIMULATED_SEASONS
 
 MEASURES = ("points", "p_title", "p_europe", "p_relegation", "revenue")
 MIN_SEASONS = 100
 _STEPS = 2**16 - 1
+_TIE_BITS, _CLUB_BITS = 15, (MAX_LEAGUE_CLUBS - 1).bit_length()
 _GOAL_DIFFERENCE_SD = 1.3
 """Of one match. It decides how safe a lead in goal difference is."""
 
@@ -26,60 +29,92 @@ class Seasons:
             raise FootvalError(f"Simulate between {MIN_SEASONS} and {MAX_SIMULATED_SEASONS:,} seasons, not {runs:,}.")
         if len(league.clubs) > MAX_LEAGUE_CLUBS:
             raise FootvalError(f"{league.name} has {len(league.clubs)} clubs; the limit is {MAX_LEAGUE_CLUBS}.")
-        self.league, self.runs, self._seed = league, runs, seed
-        self._tie_break = self._draw_tie_breaks()
+        if np.bincount(league.fixtures.ravel()).max(initial=0) > MAX_MATCHES_PER_CLUB:
+            raise FootvalError(f"A club of {league.name} has more than {MAX_MATCHES_PER_CLUB} matches in one season.")
+        self.league, self.runs = league, runs
+        rng = np.random.default_rng(seed)
+        self._tie_break = self._draw_tie_breaks(rng)
+        self._bits = np.random.SFC64(0)
+        self._streams = rng.bit_generator.random_raw((len(league.fixtures), 4))
         self._limits = self._odds_as_limits(*league.strengths)
-        self.points = np.repeat(league.clubs["points"].to_numpy(np.int16)[:, None], runs, axis=1)
-        for fixture, (home, away) in enumerate(league.fixtures):
-            home_points, away_points = _points(self._draws(fixture), *self._limits[fixture])
-            self.points[home] += home_points
-            self.points[away] += away_points
+
+        # Counting in bytes is what makes this fast. An away side wins or draws every match, less what the host takes.
+        away_matches = np.bincount(league.fixtures[:, 1], minlength=len(league.clubs)).astype(np.uint8)
+        wins, undefeated = (np.repeat(away_matches[:, None], runs, axis=1) for _ in range(2))
+        for fixture, (home, away) in enumerate(league.fixtures.tolist()):
+            won, unbeaten = _results(self._draws(fixture), *self._limits[fixture])
+            wins[home] += won
+            undefeated[home] += unbeaten
+            wins[away] -= unbeaten
+            undefeated[away] -= won
+        self.points = league.clubs[["points"]].to_numpy(np.int16) + wins + wins + undefeated
 
     def replayed(self, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
         """The points of these same seasons, had the clubs been of other strengths."""
         limits, points = self._odds_as_limits(mean, variance), self.points.copy()
-        for fixture in np.flatnonzero((limits != self._limits).any(axis=1)):
-            draws = self._draws(fixture)
-            before, after = _points(draws, *self._limits[fixture]), _points(draws, *limits[fixture])
-            for side, club in enumerate(self.league.fixtures[fixture]):
-                points[club] += after[side] - before[side]
+        for fixture in np.flatnonzero((limits != self._limits).any(axis=1)).tolist():
+            draws, (home, away) = self._draws(fixture), self.league.fixtures[fixture]
+            before, after = _results(draws, *self._limits[fixture]), _results(draws, *limits[fixture])
+            won, unbeaten = ((new - old).view(np.int8) for old, new in zip(before, after, strict=True))
+            points[home] += 2 * won + unbeaten
+            points[away] -= 2 * unbeaten + won
         return points
 
-    def places(self, points: np.ndarray, clubs: list[int] | None = None) -> np.ndarray:
-        """Final places, from 0, of all clubs or of some."""
-        order = points * np.int32(len(points)) + self._tie_break
-        wanted = range(len(points)) if clubs is None else clubs
-        return np.array([(order > order[club]).sum(axis=0, dtype=np.int8) for club in wanted])
+    def _order(self, points: np.ndarray) -> np.ndarray:
+        order = points.astype(np.int32)
+        order <<= _TIE_BITS + _CLUB_BITS
+        order += self._tie_break
+        return order
+
+    def place_of(self, club: int, points: np.ndarray) -> np.ndarray:
+        """One club's final places, from 0."""
+        order = self._order(points)
+        return (order > order[club]).sum(axis=0, dtype=np.uint8)
+
+    def places(self, points: np.ndarray) -> np.ndarray:
+        """All final places, from 0. Each club starts behind all those listed before it, and passes some."""
+        order = self._order(points)
+        places = np.repeat(np.arange(len(order), dtype=np.uint8)[:, None], self.runs, axis=1)
+        for first, later in combinations(range(len(order)), 2):
+            passed = (order[later] > order[first]).view(np.uint8)
+            places[first] += passed
+            places[later] -= passed
+        return places
 
     def _draws(self, fixture: int) -> np.ndarray:
-        bits = np.random.SFC64([self._seed, 1, fixture]).random_raw(-(-self.runs // 4))
-        return bits.view(np.uint16)[: self.runs]
+        self._bits.state = self._bits.state | {"state": {"state": self._streams[fixture]}}  # type: ignore[assignment]
+        return _sixteen_bit_draws(self._bits, self.runs)
 
     def _odds_as_limits(self, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
         home, away = self.league.odds(mean, variance)
         return np.rint(np.column_stack([home, 1 - away]) * _STEPS).astype(np.uint16)
 
-    def _draw_tie_breaks(self) -> np.ndarray:
+    def _draw_tie_breaks(self, rng: np.random.Generator) -> np.ndarray:
         """Who wins a tie: goal difference so far, blurred by the matches to come. From a blank table, pure chance."""
         clubs = len(self.league.clubs)
         to_play = np.bincount(self.league.fixtures.ravel(), minlength=clubs)
         # The floor lets chance part clubs that have finished level on goal difference too.
-        blur = np.maximum(_GOAL_DIFFERENCE_SD * np.sqrt(to_play), 0.05).astype(np.float32)
-        noise = np.random.default_rng([self._seed, 0]).standard_normal((clubs, self.runs), dtype=np.float32)
-        final = self.league.clubs["goal_difference"].to_numpy(np.float32)[:, None] + blur[:, None] * noise
-        return np.array(
-            [
-                (final[:club] <= final[club]).sum(axis=0, dtype=np.int8)
-                + (final[club + 1 :] < final[club]).sum(axis=0, dtype=np.int8)
-                for club in range(clubs)
-            ]
-        )
+        blur = np.maximum(_GOAL_DIFFERENCE_SD * np.sqrt(12 * to_play), 0.5)
+        lowest = self.league.clubs["goal_difference"].to_numpy(float) - blur / 2
+        scale = (2**_TIE_BITS - 1) / ((lowest + blur).max() - lowest.min())
+        # In the lowest bits, a shuffle of the clubs' numbers leaves no two level.
+        shuffle = rng.integers(2**_CLUB_BITS, size=self.runs, dtype=np.int32)
+        ties = np.empty((clubs, self.runs), np.int32)
+        for club, row in enumerate(ties):
+            spread = _sixteen_bit_draws(rng.bit_generator, self.runs) * np.float32(scale * blur[club] / _STEPS)
+            row[:] = spread + np.float32(scale * (lowest[club] - lowest.min()))
+            row <<= _CLUB_BITS
+            row += shuffle ^ club
+        return ties
 
 
-def _points(draws: np.ndarray, home_win_below: int, away_win_from: int) -> tuple[np.ndarray, np.ndarray]:
-    won, unbeaten = (draws < home_win_below).view(np.int8), (draws < away_win_from).view(np.int8)
-    both = won + unbeaten
-    return both + won, 3 - both - unbeaten
+def _sixteen_bit_draws(bits: np.random.BitGenerator, count: int) -> np.ndarray:
+    return bits.random_raw(-(-count // 4)).view(np.uint16)[:count]
+
+
+def _results(draws: np.ndarray, home_win_below: int, away_win_from: int) -> tuple[np.ndarray, np.ndarray]:
+    """Whether the home side won, and whether it was unbeaten."""
+    return (draws < home_win_below).view(np.uint8), (draws < away_win_from).view(np.uint8)
 
 
 def _by_place(prizes: Prizes) -> dict[str, np.ndarray]:
@@ -99,17 +134,19 @@ def _mean_and_error(shares: np.ndarray, values: np.ndarray, runs: int) -> tuple[
 
 
 def _points_and_error(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return points.mean(axis=1), points.std(axis=1, ddof=1) / np.sqrt(points.shape[1])
+    runs, rows = points.shape[1], (row.astype(float) for row in points)
+    mean, mean_square = np.array([(row.sum(), row @ row) for row in rows]).T / runs
+    return mean, np.sqrt(np.maximum(mean_square - mean**2, 0) / (runs - 1))
 
 
 def _summary(league: League, points: np.ndarray, shares: np.ndarray) -> pd.DataFrame:
-    table = league.clubs[["club_id", "club"]].copy()
+    table = {"club_id": league.clubs["club_id"], "club": league.clubs["club"]}
     table["points"], table["points_se"] = _points_and_error(points)
     table["place"] = 1 + shares @ np.arange(len(shares))
     for name, values in _by_place(league.prizes).items():
-        mean, table[f"{name}_se"] = _mean_and_error(shares, values, points.shape[1])
-        table[name] = np.clip(mean, values.min(), values.max())
-    return table
+        mean, error = _mean_and_error(shares, values, points.shape[1])
+        table |= {name: np.clip(mean, values.min(), values.max()), f"{name}_se": error}
+    return pd.DataFrame(table)
 
 
 def simulate(league: League, runs: int, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:

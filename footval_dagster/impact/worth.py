@@ -14,7 +14,7 @@ def _revenue_change(seasons: Seasons, club: int, strength: float) -> np.ndarray:
         return np.full(seasons.runs, np.nan)
     means, variances = seasons.league.strengths
     points = seasons.replayed(np.where(np.arange(len(means)) == club, strength, means), variances)
-    return revenue[seasons.places(points, [club])[0]] - revenue[seasons.places(seasons.points, [club])[0]]
+    return revenue[seasons.place_of(club, points)] - revenue[seasons.place_of(club, seasons.points)]
 
 
 def _revenue_lost(seasons: Seasons, club: int, weaker_by: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -189,6 +189,8 @@ def league_simulations(data: Inputs) -> Result:
     settings, season = data.settings(SimulationSettings), data.season
     stored = data.read(tables.PLUS_MINUS), data.read(tables.MATCH_MODELS)
     before, now = _ratings_of(season - 1, *stored), _ratings_of(season, *stored)
+    if not (latest := now or before):
+        raise NotEnoughData("there are no ratings for this season or the one before")
     matches = data.read(MATCHES).query("is_league")
     with_lineups = matches["league_id"].isin(matches.loc[matches["lineups"] != "none", "league_id"])
     matches = matches[with_lineups & (matches["season"] == season)]
@@ -197,7 +199,7 @@ def league_simulations(data: Inputs) -> Result:
     rules = with_shipped_rules(data.read(tables.REVENUE_RULES))
 
     results, skipped = [], {}
-    for league_id, own in matches.groupby("league_id") if (latest := now or before) else ():
+    for league_id, own in matches.groupby("league_id"):
         try:
             league = season_outlook(own, stints, data.as_of, before, latest, rules, settings)
         except NotEnoughData as reason:

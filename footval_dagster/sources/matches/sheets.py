@@ -19,6 +19,7 @@ from footval_dagster.sources.matches.common import (
 from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.matches import ROLE_OF_POSITION, SHEETS
+from footval_dagster.tables.spelling import fold
 from footval_dagster.tables.table import Table
 
 _SIDES = {"home": True, "h": True, "away": False, "a": False}
@@ -165,10 +166,19 @@ def _disputed(rows: pd.DataFrame, columns: list[str]) -> pd.Index:
     return accounts.index[accounts > 1]
 
 
+def _spelt_alike(matches: pd.DataFrame) -> pd.DataFrame:
+    """Names that differ only in letter case or accents take their commonest spelling."""
+    columns = ["competition", "home_team", "away_team"]
+    rarest_first = pd.concat([matches[name] for name in columns]).value_counts().sort_index().sort_values(kind="stable")
+    usual = {fold(name): name for name in rarest_first.index}
+    spelling = {name: usual[fold(name)] for name in rarest_first.index}
+    return matches.assign(**{name: matches[name].map(spelling) for name in columns})
+
+
 def _combine(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
     if "matches" not in parts:
         return {}
-    tables = [parts["matches"], part(parts, "appearances", _APPEARANCE), part(parts, "events", _EVENT)]
+    tables = [_spelt_alike(parts["matches"]), part(parts, "appearances", _APPEARANCE), part(parts, "events", _EVENT)]
     # Folders that each number their matches from 1 are kept apart.
     fixtures = tables[0].drop_duplicates(["match", "home_team", "away_team", "season"])
     reused = fixtures.loc[fixtures["match"].duplicated(), "match"]

@@ -36,6 +36,10 @@ MODEL = ("FROM matches", "FROM match_segments", "FROM match_players")
 def test_sheets_give_the_same_model_however_they_are_saved(world, tmp_path, load):
     demo.write_sheets(world, tmp_path)
     clean = load(tmp_path, *MODEL)
+    edit(
+        tmp_path / "matches.csv",
+        lambda r: r.assign(home_team=r["home_team"].mask(r.index < 9, r["home_team"].str.upper())),
+    )
     edit(tmp_path / "matches.csv", lambda r: r.assign(date=pd.to_datetime(r["date"]).dt.strftime("%d/%m/%Y")), sep=";")
     edit(
         tmp_path / "events.csv",
