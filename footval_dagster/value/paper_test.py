@@ -45,9 +45,8 @@ def fit_pooled(rows: pd.DataFrame) -> Trees:
         rows[FEATURES],
         rows["log_value"],
         trees=int(np.clip(len(rows) // 10, 50, 400)),
-        learning_rate=0.06,
+        learning_rate=0.04,
         feature_fraction=0.3,
-        extra_trees=True,
     )
 
 
