@@ -60,7 +60,9 @@ def link_sources(read: Callable[..., pd.DataFrame]) -> Linked:
     births = known["birth_date"].combine_first(rows.groupby("player_id")["birth_date"].first())
     rows["known_birth_date"] = births.reindex(rows["player_id"]).to_numpy()
     countries = known["country"].combine_first(rows.groupby("player_id")["country"].first())
-    rows["known_country"] = rows["player_id"].map(countries.astype("str").str.replace(",.*", "", regex=True)).astype("str")
+    rows["known_country"] = (
+        rows["player_id"].map(countries.astype("str").str.replace(",.*", "", regex=True)).astype("str")
+    )
     rows["known_line"] = rows["player_id"].map(known["position"].map(LINE_OF)).astype("str")
     return Linked(rows, _new_players(rows[~rows["player_id"].isin(known.index)]), _seasons(rows), _review(linker, rows))
 

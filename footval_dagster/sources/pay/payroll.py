@@ -101,7 +101,8 @@ def _is_squad_sheet(file: InputFile) -> bool:
 def _is_payroll(file: InputFile) -> bool:
     if not has_columns(file, "name", "last name", at_least=1, aliases=_ALIASES):
         return False
-    if not _pay_columns(find_header(file, list(_ALIASES), _ALIASES).renamed(file)):
+    has_terms = has_columns(file, "currency", "period", aliases=_ALIASES)
+    if not has_terms and not _pay_columns(find_header(file, list(_ALIASES), _ALIASES).renamed(file)):
         return False
     others = (is_wage_table, is_davies, is_guide, is_asa)
     return not _is_squad_sheet(file) and not any(recognises(file) for recognises in others)
@@ -117,6 +118,8 @@ def _names(sheet: Sheet) -> pd.Series:
 def _amount_column(sheet: Sheet) -> str:
     """Of a weekly and an annual column, the annual one. Any other pair could mean different things."""
     columns = _pay_columns(sheet.columns)
+    if not columns:
+        sheet.require("amount")
     periods = {_period_in(column): column for column in columns}
     if len(columns) > 1 and (None in periods or len(periods) < len(columns)):
         listed = " and ".join(map(repr, columns))

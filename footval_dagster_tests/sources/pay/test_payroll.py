@@ -56,6 +56,7 @@ def test_an_amount_is_scaled_by_its_period(load, amount, period):
         (HEADER + "Ana,2023,500,EUR,weekly\nAna,2023,600,EUR,weekly", "row 3: repeats a player"),
         ("name,amount,currency,period\nAna,500,EUR,weekly", "--season"),
         ("name,season,net weekly wage\nAna,2023,£5", "is net pay"),
+        ("name,season,cost,currency,period\nAna,2023,5,EUR,weekly", "has no column 'amount'"),
         ("name,season,gross pay,net pay\nAna,2023,5,4", "several columns of pay"),
         ("name,season,weekly wage (£k)\nAna,2023,20k", "both the cell and"),
     ],
