@@ -1,4 +1,5 @@
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -82,3 +83,22 @@ def footval(capsys):
         return Ran(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def small(home):
+    """The Python API on a home of six made-up players."""
+    from footval_dagster.api import Footval
+    from footval_dagster_tests.small_home import publish_tables, small_tables
+
+    publish_tables(home, small_tables())
+    return Footval(home)
+
+
+@pytest.fixture
+def demo_copy(demo_home, tmp_path):
+    """The demo's tables in a home that a test may write to."""
+    copy = Home(tmp_path / "demo-copy")
+    copy.create(demo=True)
+    shutil.copytree(demo_home.tables_folder, copy.tables_folder)
+    return copy

@@ -1,0 +1,107 @@
+import csv
+import io
+
+import pytest
+
+from footval_dagster.api import Footval
+from footval_dagster.errors import FootvalError
+
+BUDGET = 15e6
+
+
+@pytest.fixture
+def scout(demo_copy):
+    demo_copy.settings_path.write_text("[simulation]\nseasons = 4000\n")
+    return Footval(demo_copy, 2022)
+
+
+@pytest.fixture
+def club(scout):
+    """A mid-table club."""
+    table = scout.league().clubs
+    return table[len(table) // 2]["club_id"]
+
+
+def moved(plan, *moves):
+    return {deal.card.player_id: deal for deal in plan.deals if deal.move in moves}
+
+
+def test_plans_keep_to_the_money_and_gain_points_in_the_simulator(scout, club):
+    ceiling = scout.plan(club, 0, max_signings=0, max_sales=0).wage_bill_eur
+    found = scout.plan(club, BUDGET, wage_ceiling=ceiling)
+    gains = [plan.simulated["points_change"] for plan in found.plans]
+    assert len(gains) > 1 and gains == sorted(gains, reverse=True) and gains[-1] > 0
+    assert len({frozenset(moved(plan, "sign")) for plan in found.plans}) == len(gains)
+    for plan in found.plans:
+        paid, received = (sum(deal.fee_eur for deal in moved(plan, move).values()) for move in ("sign", "sell"))
+        assert plan.net_spend_eur == pytest.approx(paid - received) and paid - received <= BUDGET + 1
+        assert plan.wage_bill_eur <= ceiling + 1
+        assert plan.points_low < plan.simulated["points_change"] < plan.points_high
+
+
+def test_a_plans_gain_is_that_of_the_same_what_if(scout, club):
+    (plan,) = scout.plan(club, BUDGET, alternatives=0).plans
+    moves = {deal.card.player_id: None if deal.move == "sell" else club for deal in plan.deals}
+    moves |= {card.player_id: None for card in plan.unregistered}
+    ours = next(row for row in scout.league(moves=moves).clubs if row["club_id"] == club)
+    assert ours["points_change"] == pytest.approx(plan.simulated["points_change"])
+
+
+def test_locks_bans_loans_and_free_agents(scout, club):
+    (first,) = scout.plan(club, BUDGET, alternatives=0).plans
+    banned, kept = next(iter(moved(first, "sign"))), next(iter(moved(first, "sell")))
+    stars = [card.player_id for card in scout.shortlist(sort="rating").players if card.club_id != club]
+    borrowed, free = [star for star in stars if star != banned][:2]
+    (plan,) = scout.plan(club, BUDGET, ban=banned, lock=[kept, free], loan=borrowed, free=free, alternatives=0).plans
+    deals = moved(plan, "sign", "borrow", "sell")
+    assert not {banned, kept} & deals.keys()
+    assert (deals[borrowed].move, deals[borrowed].fee_eur, deals[borrowed].resale_eur) == ("borrow", 0, 0)
+    assert (deals[free].move, deals[free].fee_eur) == ("sign", 0)
+
+
+def test_the_club_sheet_sets_prices_and_rules_players_out(scout, club):
+    (first,) = scout.plan(club, BUDGET, alternatives=0).plans
+    gone, bargain, *_ = moved(first, "sign")
+    scout.record_terms(gone, unavailable=True, date="2023-07-01")
+    scout.record_terms(bargain, asking_price="100k", wage="50k", date="2023-07-01")
+    signed = moved(scout.plan(club, BUDGET, alternatives=0).plans[0], "sign")
+    assert gone not in signed and (signed[bargain].fee_eur, signed[bargain].wage_eur) == (100e3, 50e3)
+
+
+def test_stars_of_bigger_clubs_come_only_when_anyone_may(scout, club):
+    plausible, anyone = (scout.plan(club, "500m", anyone=flag, alternatives=0) for flag in (False, True))
+    assert plausible.left_out["playing for a bigger club"] > 0
+    assert anyone.plans[0].simulated["points_change"] > plausible.plans[0].simulated["points_change"]
+
+
+def test_each_aim_wins_on_its_own_measure(scout, club):
+    points, money = (scout.plan(club, BUDGET, aim=aim, alternatives=0).plans[0] for aim in ("points", "money"))
+    assert points.simulated["points_change"] > money.simulated["points_change"]
+    assert money.money_eur > points.money_eur
+
+
+def test_an_impossible_request_names_its_cause(scout, club):
+    star = next(card for card in scout.shortlist(sort="value").players if card.club_id != club)
+    with pytest.raises(FootvalError, match="eased the budget"):
+        scout.plan(club, 0, lock=star.player_id, max_sales=0)
+    with pytest.raises(FootvalError, match="both locked and banned"):
+        scout.plan(club, 0, lock=star.player_id, ban=star.player_id)
+
+
+def test_the_command_prints_plans(scout, club, footval):
+    arguments = (
+        "plan",
+        club,
+        "--budget",
+        "€15m",
+        "--season",
+        "2022-23",
+        "--alternatives",
+        1,
+        "--home",
+        scout.home.path,
+    )
+    ran = footval(*arguments)
+    assert "Plan 2" in ran.stdout and "made up" in ran.stderr and "Left out:" in ran.stderr
+    rows = list(csv.DictReader(io.StringIO(footval(*arguments, "--format", "csv").stdout)))
+    assert {row["plan"] for row in rows} == {"1", "2"} and all(row["name"] in ran.stdout for row in rows)

@@ -1,0 +1,127 @@
+"""The main paths, as a director would click through them, in headless Chromium on the demo."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from footval_dagster.api import Footval
+from footval_dagster.web.app import create_app
+from footval_dagster_tests.web_server import serving
+
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE_MS = 90_000
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        pytest.skip("no Chromium is on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture
+def page(browser, demo_copy):
+    """Fails its test on a script error, or on a request to anywhere but the app."""
+    demo_copy.settings_path.write_text("[simulation]\nseasons = 4000\n")
+    with serving(create_app(demo_copy)) as address, browser.new_context(base_url=address) as context:
+        page, faults = context.new_page(), []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith((address, "data:")) or faults.append(request.url))
+        yield page
+    assert not faults
+
+
+@pytest.fixture
+def star(demo_home):
+    return Footval(demo_home).shortlist(sort="value", limit=1).players[0]
+
+
+def test_from_a_brief_to_an_export_a_comparison_and_a_replay(page):
+    page.goto("/shortlist")
+    page.get_by_text("Winger", exact=True).click()
+    page.get_by_label("Age up to").fill("25")
+    page.get_by_role("button", name="Apply").click()
+    expect(page).to_have_url(re.compile(r"/shortlist\?position=WG&max_age=25$"))
+    about = page.locator("#results .who small").all_inner_texts()
+    assert about and all(re.match(r"WG · (1\d|2[0-5]) ", line) for line in about)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export Excel").click()
+    assert download.value.path().read_bytes().startswith(b"PK")
+    names = page.locator("#results .name").all_inner_texts()[:2]
+    for name in names:
+        page.get_by_label(f"Compare {name}").check()
+    page.get_by_role("button", name="Compare the ticked").click()
+    expect(page.locator("figcaption span")).to_have_text(names)
+    page.get_by_label("Show what was known").select_option("2022")
+    expect(page.get_by_text("A replay of what was known on 15 Jul 2023")).to_be_visible()
+    expect(page.locator("figcaption span")).to_have_text(names)
+
+
+def test_by_keyboard_to_a_player_his_dossier_a_watchlist_and_the_club_sheet(page, star):
+    page.goto("/")
+    page.keyboard.press("/")
+    page.keyboard.type(star.name.lower())
+    expect(page.locator("#players option").first).to_have_attribute("value", f"{star.name} #{star.player_id}")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text(star.name)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download dossier").click()
+    assert star.name in download.value.path().read_text(encoding="utf-8")
+    page.get_by_label("Note").fill("Watch him <b>live</b>")
+    page.get_by_role("button", name="Add to watchlist").click()
+    expect(page.get_by_label(f"Note on {star.name}")).to_have_value("Watch him <b>live</b>")
+    page.get_by_role("link", name=star.name).click()
+    page.get_by_role("link", name="Enter terms").click()
+    page.get_by_label("Asking price").fill("1,5 Mio.")
+    page.get_by_role("button", name="Record").click()
+    page.get_by_role("link", name=star.name).click()
+    expect(page.locator(".tile", has_text="Asking price")).to_contain_text(re.compile(r"€1\.5m\s+sheet"))
+    page.get_by_role("button", name="Save dossier").click()
+    page.locator("a[href^='/dossiers/']").click()
+    expect(page.get_by_text("footval dossier")).to_be_visible()
+
+
+def test_a_what_if_and_a_window_plan(page, star):
+    page.goto("/league")
+    last = page.locator("tbody .who").last.inner_text()
+    page.get_by_label("What if this player").fill(star.name)
+    page.get_by_label("went to").select_option(label=last)
+    page.get_by_role("button", name="Move him").click()
+    expect(page.locator(".tile", has_text=last).locator("strong")).to_contain_text("+")
+    page.get_by_title("Undo this move").click()
+    expect(page.locator(".tile")).to_have_count(0)
+    page.get_by_role("link", name="Clubs").click()
+    page.locator("tbody .who a").nth(6).click()
+    page.get_by_role("link", name="Plan its window").click()
+    page.get_by_label("Net budget").fill("15m")
+    page.get_by_role("button", name="Plan").click()
+    first = page.locator("section .name").first.inner_text()
+    page.get_by_role("link", name="Not him").first.click()
+    expect(page).to_have_url(re.compile("ban="))
+    assert first not in page.locator(".name").all_inner_texts()
+
+
+def test_a_fantasy_squad_from_nothing(page):
+    page.goto("/fantasy")
+    page.get_by_label("Weeks ahead").fill("1")
+    page.get_by_role("button", name="Plan").click()
+    expect(page.locator(".pitch span")).to_have_count(11)
+
+
+def test_no_page_is_wider_than_a_phone_and_the_theme_is_remembered(page, star):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("/")
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.get_by_label("Switch between light and dark").click()
+    paths = [link.get_attribute("href") for link in page.locator("nav a").all()]
+    for path in [*paths, f"/players/{star.player_id}", f"/clubs?club={star.club_id}"]:
+        page.goto(path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
