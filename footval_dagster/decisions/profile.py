@@ -1,6 +1,5 @@
 """How a player's statistics rank within his position, and who plays most like him."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,21 +49,17 @@ class _Position:
         return next((row for row, other in enumerate(self.cards) if other.player_id == card.player_id), None)
 
 
-@per_version(4)
-def _positions(db: Snapshot, moment: Moment) -> dict[str, _Position]:
-    cards = public_cards(db, moment)
-    sql = f"SELECT player_id, {', '.join(PROFILE_STATISTICS)} FROM player_profiles WHERE season = ? AND as_of = ?"
-    grouped = defaultdict(list)
-    for row in db.rows(sql, [moment.season, moment.as_of]):
-        grouped[cards[row["player_id"]].position or ""].append(row)
-    positions = {}
-    for position, rows in grouped.items():
-        statistics = _GOALKEEPING if position == "GK" else _OUTFIELD
-        members = [cards[row["player_id"]] for row in rows]
-        values = np.array([[row[name] for name in statistics] for row in rows], dtype=float)
-        regular = np.array([(card.minutes or 0) >= ENOUGH_MINUTES for card in members])
-        positions[position] = _Position(members, statistics, values, regular)
-    return positions
+@per_version(16)
+def _position(db: Snapshot, moment: Moment, position: str | None) -> _Position:
+    cards, statistics = public_cards(db, moment), _GOALKEEPING if position == "GK" else _OUTFIELD
+    rows = db.rows(
+        f"SELECT player_id, [{', '.join(statistics)}] AS statistics FROM player_profiles "
+        "WHERE season = ? AND as_of = ? AND position = ?",
+        [moment.season, moment.as_of, position],
+    )
+    members = [cards[row["player_id"]] for row in rows]
+    regular = np.array([(card.minutes or 0) >= ENOUGH_MINUTES for card in members])
+    return _Position(members, statistics, np.array([row["statistics"] for row in rows], dtype=float), regular)
 
 
 def _percentiles(values: np.ndarray, peers: np.ndarray) -> np.ndarray:
@@ -78,8 +73,8 @@ def _percentiles(values: np.ndarray, peers: np.ndarray) -> np.ndarray:
 
 def profile(market: Market, card: Card, across_leagues: bool = False) -> Profile | None:
     """Against his league's regulars in his position, or every league's where those are too few."""
-    position = _positions(market.db, market.moment).get(card.position or "none")
-    if position is None or (row := position.row(card)) is None:
+    position = _position(market.db, market.moment, card.position)
+    if (row := position.row(card)) is None:
         return None
     league = position.cards[row].played_in
     peers = position.regular & np.array([other.played_in == league for other in position.cards])
@@ -99,8 +94,8 @@ def likeness(market: Market, card: Card) -> dict[int, float]:
 
     Where he has no statistics, age stands in for them.
     """
-    position = _positions(market.db, market.moment).get(card.position or "none")
-    if position is None or (row := position.row(card)) is None:
+    position = _position(market.db, market.moment, card.position)
+    if (row := position.row(card)) is None:
         raise FootvalError(f"{card.name} has no position or no estimates in {market.moment.label} to compare by.")
 
     def squared_gaps(column: np.ndarray, peers: np.ndarray | slice = slice(None)) -> np.ndarray:

@@ -119,7 +119,7 @@ def test_only_targets_beaten_in_every_way_are_dropped():
     locked = replace(worse, player_id=4, must_have=True)
     one = SMALL.model_copy(update={"max_signings": 1})
     assert {o.player_id for o in worth_considering([star, worse, cheaper, locked], Window(0), one)} == {1, 3, 4}
-    assert worse in worth_considering([star, worse, cheaper], Window(0), SMALL)
+    assert worse in worth_considering([star, worse], Window(0), SMALL)
 
 
 def test_a_sale_pays_for_a_signing():

@@ -46,7 +46,7 @@ def star(demo_home):
 def test_from_a_brief_to_an_export_a_comparison_and_a_replay(page):
     page.goto("/shortlist")
     page.get_by_text("Winger", exact=True).click()
-    page.get_by_label("Age up to").fill("25")
+    page.get_by_label("Age up to", exact=True).fill("25")
     page.get_by_role("button", name="Apply").click()
     expect(page).to_have_url(re.compile(r"/shortlist\?position=WG&max_age=25$"))
     about = page.locator("#results .who small").all_inner_texts()

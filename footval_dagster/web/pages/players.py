@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import RedirectResponse
 
 from footval_dagster.decisions.exports import csv_file, xlsx_file
 from footval_dagster.decisions.golden_boy import golden_boy
@@ -37,6 +38,12 @@ def overview(visit: Visiting) -> Response:
         young=golden_boy(market, _HEADLINERS),
         sources=provenance(market).sources,
     )
+
+
+@router.get("/favicon.ico")
+def icon() -> Response:
+    """A dossier links to nothing, so browsers look here."""
+    return RedirectResponse("/static/icon.svg")
 
 
 @router.get("/shortlist")
