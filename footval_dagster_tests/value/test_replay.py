@@ -11,7 +11,7 @@ from footval_dagster.pipeline.adding import add
 from footval_dagster.pipeline.runner import run_steps
 from footval_dagster.store.home import Home
 from footval_dagster.store.reader import Store
-from footval_dagster.tables import value
+from footval_dagster.tables import fees, published_value, value
 
 TABLES = [
     value.PLAYER_PROFILES,
@@ -21,6 +21,14 @@ TABLES = [
     value.FAIR_VALUE_REASONS,
     value.COMPARABLE_PLAYERS,
 ]
+# These learn from transfer rows: fees from the market's paid moves, the paper's forecasts through the academy flag.
+FROM_TRANSFERS = [
+    fees.FEE_ESTIMATES,
+    fees.FEE_COMPARABLES,
+    published_value.PUBLISHED_FORECASTS,
+    published_value.GOLDEN_BOY,
+]
+STEPS = ["estimate_fees", "rank_golden_boy"]
 SNAPSHOT = date(2021, 1, 15)
 CUT = "2021-02-15"
 
@@ -43,13 +51,13 @@ def copy_until(demo_files, folder, day, transfers_of_every=1):
     return folder
 
 
-def past_estimates(files):
+def past_estimates(files, steps=STEPS, tables=(*TABLES, *FROM_TRANSFERS)):
     home = Home(files.with_name(f"{files.name}-home"))
     assert not add(home, [files], made_up=True).refused
     home.keep_snapshot(SNAPSHOT)
-    run_steps(home, only=["bound_forecasts"])
+    run_steps(home, only=steps)
     with Store(home).snapshot() as db:
-        return {table: db.frame(f"from {table.name} where as_of <= ? order by all", [SNAPSHOT]) for table in TABLES}
+        return {table: db.frame(f"from {table.name} where as_of <= ? order by all", [SNAPSHOT]) for table in tables}
 
 
 @pytest.fixture(scope="module")
@@ -65,11 +73,14 @@ def test_the_replay_has_seasons_and_a_snapshot_with_wyscout(without_later_data):
 
 def test_deleting_later_data_changes_no_past_estimate(demo_files, tmp_path, without_later_data):
     with_later_data = past_estimates(copy_until(demo_files, tmp_path / "whole", "2022-07-15"))
-    for table in TABLES:
+    for table in with_later_data:
+        assert len(with_later_data[table])
         pd.testing.assert_frame_equal(with_later_data[table], without_later_data[table], check_exact=True)
 
 
 def test_having_transfer_rows_changes_no_estimate(demo_files, tmp_path, without_later_data):
-    fewer = past_estimates(copy_until(demo_files, tmp_path / "fewer", CUT, transfers_of_every=2))
+    fewer = past_estimates(
+        copy_until(demo_files, tmp_path / "fewer", CUT, transfers_of_every=2), ["bound_forecasts"], TABLES
+    )
     for table in TABLES:
         pd.testing.assert_frame_equal(fewer[table], without_later_data[table], check_exact=True)
