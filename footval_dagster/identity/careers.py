@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from rapidfuzz import fuzz
 
-from footval_dagster.tables.spelling import country_key, folded
+from footval_dagster.tables.spelling import country_key, fold, folded
 
 COLUMNS = [
     "season",
@@ -23,6 +25,7 @@ COLUMNS = [
     "birth_date",
     "age",
     "birth_country",
+    "country",
     "position",
     "height_cm",
     "foot",
@@ -30,6 +33,7 @@ COLUMNS = [
 _TALLER_CM = 4
 _AGREEMENT = {"team": 3, "height_cm": 2, "birth_country": 1, "position": 1, "foot": 1}
 _ENOUGH = 3
+_SAME_NAME = 80
 _SAME_BIRTH_DATE = 10
 
 
@@ -113,15 +117,31 @@ def _follow(rows: pd.DataFrame) -> dict[Any, _Career]:
     return found
 
 
-def _first_ids(rows: pd.DataFrame) -> pd.Series:
-    """Wyscout now and then gives one player two ids. Twins, unlike those, differ in their first names."""
-    people = rows.dropna().drop_duplicates("career")
+def _rest_agrees(one: str, other: str) -> bool:
+    return fuzz.token_set_ratio(*(fold(name).partition(" ")[2] for name in (one, other))) >= _SAME_NAME
+
+
+def _without_doubles(rows: pd.DataFrame) -> pd.Series:
+    """Wyscout now and then gives one player two ids, and the first stands for both.
+
+    They share a birthday, a first name (which twins don't), most of the other names, and a short name or a club.
+    """
+    career = rows["career"]
+    named = rows.dropna(subset=["birth_date", "full_name"]).drop_duplicates(["career", "team"])
     first, last = (
-        people["full_name"].str.replace(r" .*", "", regex=True),
-        people["name"].str.replace(r".* ", "", regex=True),
+        folded(named[column].str.replace(others, "", regex=True))
+        for column, others in (("full_name", " .*"), ("name", ".* "))
     )
-    same = [people["birth_date"], folded(first), folded(last)]
-    return people.groupby(same)["career"].transform("first").set_axis(people["career"])
+    for also in (last, named["team"].fillna("")):
+        ids = career[named.index]
+        earliest = (
+            named.assign(career=ids).groupby(["birth_date", first, also])[["career", "full_name"]].transform("first")
+        )
+        earliest = earliest[earliest["career"].notna() & (earliest["career"] != ids)]
+        pairs = zip(earliest["full_name"], named.loc[earliest.index, "full_name"], strict=True)
+        doubled = earliest["career"][np.array([_rest_agrees(*pair) for pair in pairs], dtype=bool)]
+        career = career.map(doubled.groupby(ids).first()).astype("str").fillna(career)
+    return career
 
 
 def careers(rows: pd.DataFrame) -> pd.DataFrame:
@@ -144,5 +164,4 @@ def careers(rows: pd.DataFrame) -> pd.DataFrame:
         by_id = followed["career"][~mixed["no_id"]].groupby(mixed["source_player_id"]).first()
         known["career"] = known["career"].map(by_id).astype("str").fillna(followed["career"]).fillna(known["career"])
         known = known.fillna(followed[["birth_date", "full_name"]])
-    first_id = _first_ids(known.assign(name=rows["name"]))
-    return known.assign(career=known["career"].map(first_id).astype("str").fillna(known["career"]))
+    return known.assign(career=_without_doubles(known.assign(name=rows["name"], team=rows["team"])))

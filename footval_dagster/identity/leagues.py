@@ -16,7 +16,7 @@ from footval_dagster.tables.spelling import country_key, fold
 _SURE_OF_CLUB = 0.85
 """The likeness of names that links a club which is not known to play in that league."""
 _LIKELY_CLUB = 0.62
-"""The same in a first division whose matches are not loaded yet, where nearly every club has a partner."""
+"""The same in a league whose matches are loaded only for earlier seasons, where nearly every club has a partner."""
 _FELLOW_MEMBER = 0.3
 _CLUBS_THAT_TELL_A_LEAGUE = 0.6
 _BY_ID = {league.league_id: league for league in LEAGUES.values() if league.league_id}
@@ -45,8 +45,10 @@ class KnownClubs:
     @cached_property
     def spellings(self) -> pd.DataFrame:
         """A row for each name of each club that is placed in a country or a league."""
-        clubs = self.clubs[self.clubs["country"].notna() | self.clubs["club_id"].isin(self.club_seasons["club_id"])]
-        clubs = clubs.assign(country=clubs["country"].map(country_key, na_action="ignore"))
+        by_league = self.clubs["top_league_id"].map({key: league.country for key, league in _BY_ID.items()})
+        countries = self.clubs["country"].fillna(by_league.astype("str")).map(country_key, na_action="ignore")
+        placed = countries.notna() | self.clubs["top_league_id"].notna()
+        clubs = self.clubs.assign(country=countries)[placed | self.clubs["club_id"].isin(self.club_seasons["club_id"])]
         # Not `short_name`: it comes from transfer rows, on which no link may depend.
         names = [clubs.assign(name=clubs[column]) for column in ("name", "code", "common_name")]
         return pd.concat(names)[["club_id", "name", "country", "top_league_id"]].dropna(subset="name")
@@ -97,14 +99,14 @@ def _league_clubs(teams: pd.DataFrame, earlier: pd.DataFrame, known: KnownClubs,
         return known.among_members(names, league["league_id"], known.season)
     links: dict[str, int] = {}
     clubs = known.spellings
-    covered = (clubs["top_league_id"] == league["league_id"]).any()
+    covered = (known.club_seasons["league_id"] == league["league_id"]).any()
     if covered:
         for season, then in earlier[earlier["league"] == league["league"]].groupby("season")["team"]:
             before = known.among_members(then, league["league_id"], season)
             links = {team: club for team, club in links.items() if club not in before.values()}
             links |= {team: club for team, club in before.items() if team in names}
     home = league["league_country"]
-    nearby = clubs["country"] == country_key(home) if pd.notna(home) else clubs["country"].notna()
+    nearby = clubs["country"] == country_key(home) if pd.notna(home) else clubs["top_league_id"] == league["league_id"]
     free = nearby & ~clubs["club_id"].isin([*known.members["club_id"], *taken, *links.values()])
     if not free.any():
         return links

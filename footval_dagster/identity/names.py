@@ -57,6 +57,8 @@ def _spelt_alike(words: Words, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """For pairs of words of the vocabulary. Only those that have most of their letters in common are compared."""
     alphabet = np.bitwise_or.reduce(np.uint32(1) << (words.letters[:, :12] % 32), axis=1) >> 1
     alike = np.bitwise_count(alphabet[a] ^ alphabet[b]) <= _OTHER_LETTERS
+    length = np.strings.str_len(words.vocabulary)
+    alike &= np.abs(length[a] - length[b]) <= _OTHER_LETTERS
     ours, theirs = (words.vocabulary[side[alike]].tolist() for side in (a, b))
     alike[alike] = cpdist(ours, theirs, scorer=fuzz.ratio) >= _CLOSE_SPELLING
     return alike

@@ -12,12 +12,23 @@ SOURCE = "wyscout"
 _EVIDENCE = ["name", "full_name", "birth_date", "country", "birth_country", "height_cm", "foot", "position"]
 
 
+def _former_spellings(rows: pd.DataFrame, earlier: pd.DataFrame | None) -> pd.DataFrame:
+    """How these players were written in earlier seasons, where that differs. A new spelling then breaks no link."""
+    if earlier is None:
+        return rows.head(0)
+    spelling = ["career", "name", "full_name", "birth_date"]
+    dated = earlier.dropna(subset="birth_date")[["career", *_EVIDENCE]]
+    others = pd.concat([rows[dated.columns], dated], ignore_index=True).drop_duplicates(spelling).loc[len(rows) :]
+    return others.merge(rows[["career", "source_player_id", "league", "team"]].drop_duplicates("career"))
+
+
 def _link_format(
-    rows: pd.DataFrame, candidates: pd.DataFrame, corrections: pd.DataFrame | None
+    rows: pd.DataFrame, earlier: pd.DataFrame | None, candidates: pd.DataFrame, corrections: pd.DataFrame | None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    people = rows[["league", "team", *_EVIDENCE]].assign(
-        source_player_id=rows["career"], given_id=rows["source_player_id"], club=rows.get("club_id")
-    )
+    columns = ["career", "source_player_id", "league", "team", *_EVIDENCE]
+    names = {"career": "source_player_id", "source_player_id": "given_id"}
+    people = rows[columns].rename(columns=names).assign(club=rows.get("club_id"))
+    formerly = _former_spellings(rows, earlier)[columns].rename(columns=names)
 
     def per_row(links: Links) -> pd.DataFrame:
         return links.players.set_index("source_player_id").reindex(rows["career"]).set_axis(rows.index)
@@ -28,7 +39,9 @@ def _link_format(
         witnessed = witnessed.fillna(_birth_dates(without_ages["player_id"], candidates))
     by_age = rows["league"].isin(rows.loc[rows["birth_date"].isna() & rows["age"].notna(), "league"].unique())
     windows = birth_windows(rows.loc[by_age, ["league", "age", "known_on", "downloaded"]], witnessed)
-    links = link_players(people.join(windows), candidates, corrections, SOURCE)
+    links = link_players(
+        pd.concat([people.join(windows), formerly], ignore_index=True), candidates, corrections, SOURCE
+    )
     if links.unclear_corrections:
         raise FootvalError(
             f"A correction names {links.unclear_corrections[0]!r}, but season {rows['season'].iloc[0]} has several "
@@ -57,15 +70,19 @@ def carried_forward(corrections: pd.DataFrame, earlier: pd.DataFrame, rows: pd.D
 
 
 def link_season(
-    rows: pd.DataFrame, candidates: pd.DataFrame, corrections: pd.DataFrame | None = None
+    rows: pd.DataFrame,
+    candidates: pd.DataFrame,
+    corrections: pd.DataFrame | None = None,
+    earlier: pd.DataFrame | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each row's player_id, link_confidence, birth_date and birth_date_estimated; and the pairs to review.
 
     `rows` are one season's, each with its `career` and perhaps a `club_id`, which counts against the candidates'
-    `club`. The birth date is Transfermarkt's for a linked player.
+    `club`. `earlier` has past seasons' rows. The birth date is Transfermarkt's for a linked player.
     """
     # A player may be in files of two formats under two ids, which must not be rivals for him.
-    parts = [_link_format(part, candidates, corrections) for _, part in rows.groupby(formats(rows["source_player_id"]))]
+    by_format = rows.groupby(formats(rows["source_player_id"]))
+    parts = [_link_format(part, earlier, candidates, corrections) for _, part in by_format]
     found, review = (pd.concat(frames) for frames in zip(*parts, strict=True))
     surest = found.sort_values("link_confidence", ascending=False, kind="stable").groupby(rows["career"]).first()
     linked = surest.reindex(rows["career"]).set_axis(rows.index)

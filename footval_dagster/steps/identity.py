@@ -63,7 +63,7 @@ def link_wyscout(data: Inputs) -> Result:
     seen = data.read(TM_SIGHTINGS, since=data.season).query("evidence != 'transfer'")
     clubs = seen[["player_id", "club_id"]].dropna().drop_duplicates().rename(columns={"club_id": "club"})
     candidates = data.read(TM_PLAYERS).merge(clubs, on="player_id", how="left")
-    linked, review = link_season(rows, candidates, carried_forward(corrections, earlier, rows))
+    linked, review = link_season(rows, candidates, carried_forward(corrections, earlier, rows), earlier)
     rows = pd.concat([rows.drop(columns="birth_date"), linked], axis=1)
 
     # An export and a set of matches may both hold a player's season; the fuller one counts.

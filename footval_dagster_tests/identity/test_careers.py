@@ -2,6 +2,7 @@ import pandas as pd
 
 from footval_dagster.identity.ages import birth_windows
 from footval_dagster.identity.careers import COLUMNS, careers
+from footval_dagster.identity.wyscout import link_season
 from footval_dagster.tables.wyscout import WYSCOUT_ROWS
 
 USUAL = {"league": "A", "name": "J. Silva", "birth_country": "Brazil", "position": "WG", "foot": "left"}
@@ -39,6 +40,18 @@ def test_one_player_under_two_ids_is_one_but_twins_are_two():
         for id_, name in [("1", "João Silva"), ("2", "Joao Pedro Silva"), ("3", "José Silva")]
     ]
     assert keys(*rows) == ["1", "1", "3"]
+    team_mate = rows[0] | {"source_player_id": "4", "name": "J. Costa", "full_name": "João Costa", "team": "North"}
+    assert keys(rows[0] | {"team": "North"}, team_mate) == ["1", "4"]
+
+
+def test_a_new_spelling_breaks_no_link(world):
+    candidates = world.players[["player_id", "name", "birth_date"]]
+    him = candidates.iloc[0]
+    seasons = pd.DataFrame({"season": [2020, 2021], "name": [him["name"], "Nickname"], "birth_date": him["birth_date"]})
+    seasons = seasons.reindex(columns=WYSCOUT_ROWS.names).assign(league="A", source_player_id="7")
+    seasons = WYSCOUT_ROWS.conform(seasons).copy().assign(career="7")
+    assert link_season(seasons.tail(1), candidates)[0]["player_id"].item() < 0
+    assert link_season(seasons.tail(1), candidates, earlier=seasons.head(1))[0]["player_id"].item() == him["player_id"]
 
 
 def test_linked_players_tell_that_ages_are_as_of_a_later_download():

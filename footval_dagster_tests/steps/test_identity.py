@@ -146,3 +146,13 @@ def test_appearances_give_public_minutes(world, home, tmp_path):
     run_steps(home, groups=["core"])
     minutes = query(home, "select season, sum(minutes) as minutes from player_seasons group by 1 order by 1")
     assert minutes["minutes"].tolist() == world.player_seasons.groupby("season")["minutes"].sum().tolist()
+
+
+def test_any_subset_of_columns_builds(files, home, tmp_path):
+    wide = pd.read_csv(files[0] / "Avalonia Premier 2021.csv").head(30)
+    subsets = [[], ["Wyscout id"], ["Birthday", "Full name"], ["Age", "Team"], WIDE_ONLY]
+    for season, columns in enumerate(subsets, start=2018):
+        wide[["Player", "Minutes played", *columns]].to_csv(tmp_path / f"Ligue 2 {season}.csv", index=False)
+    add(home, [*tmp_path.glob("*.csv"), files[0] / "players.csv"])
+    run_steps(home, groups=["core"])
+    assert linked(home).groupby("season").size().tolist() == [len(wide)] * len(subsets)
