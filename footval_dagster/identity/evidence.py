@@ -34,6 +34,8 @@ _OTHER_CLUB = -2.0
 _CLASHING_NAMES = -1.5
 _UNEXPLAINED_WORD = -1.5
 _NO_SHARED_NAME = -6.0
+_BEYOND_ANY_NAME = -8.5
+"""Names are the costly part, and are not compared where the other facts together weigh less than this."""
 
 # The odds of one player against twins, or like-named team-mates, when only part of the name agrees.
 _BROTHERS = 0.3
@@ -93,30 +95,30 @@ def _country(records: Records, left: np.ndarray, right: np.ndarray) -> tuple[np.
 
 
 def weigh(records: Records, left: np.ndarray, right: np.ndarray) -> pd.DataFrame:
-    """Each fact's weight for each pair of rows, and a `ceiling` on the odds where they may be brothers."""
+    """The pairs of rows that are not hopeless, with each fact's weight, and a `ceiling` where they may be brothers."""
     country, compatriots = _country(records, left, right)
-    names = compare_names(records.words, left, right, records.passports[:, 0], compatriots)
-    name = names.shared + _CLASHING_NAMES * names.clash + _UNEXPLAINED_WORD * np.minimum(names.unexplained, 2)
-
     birth, date_error = _birth(records, left, right)
     both_clubs = (records.club[left] >= 0) & (records.club[right] >= 0)
     same_club = both_clubs & (records.club[left] == records.club[right])
     height_gap = np.abs(records.height[left] - records.height[right])
-    weights = pd.DataFrame(
-        {
-            "name": np.where(names.shared > 0, name, name + _NO_SHARED_NAME),
-            "birth": birth,
-            "club": np.select([same_club, both_clubs], [_surprise(records.club, records.people)[right], _OTHER_CLUB]),
-            # Team-mates are often compatriots anyway.
-            "country": np.where(same_club & (country > 0), country / 2, country),
-            "height": np.where(
-                np.isnan(height_gap), 0, np.take(_HEIGHT_WEIGHTS, np.searchsorted(_HEIGHT_GAPS_CM, height_gap))
-            ),
-            "foot": _FOOT_WEIGHTS[records.foot[left], records.foot[right]],
-            "position": _POSITION_WEIGHTS[records.position[left], records.position[right]],
-        }
-    )
+    height = np.take(_HEIGHT_WEIGHTS, np.searchsorted(_HEIGHT_GAPS_CM, height_gap))
+    facts = {
+        "birth": birth,
+        "club": np.select([same_club, both_clubs], [_surprise(records.club, records.people)[right], _OTHER_CLUB]),
+        # Team-mates are often compatriots anyway.
+        "country": np.where(same_club & (country > 0), country / 2, country),
+        "height": np.where(np.isnan(height_gap), 0, height),
+        "foot": _FOOT_WEIGHTS[records.foot[left], records.foot[right]],
+        "position": _POSITION_WEIGHTS[records.position[left], records.position[right]],
+    }
+    hopeful = np.flatnonzero(sum(facts.values()) > _BEYOND_ANY_NAME)
+    columns = facts | {"left": left, "right": right, "date_error": date_error}
+    pairs = {name: values[hopeful] for name, values in columns.items()}
+
+    names = compare_names(records.words, pairs["left"], pairs["right"], records.passports[:, 0], compatriots[hopeful])
+    name = names.shared + _CLASHING_NAMES * names.clash + _UNEXPLAINED_WORD * np.minimum(names.unexplained, 2)
+    pairs["name"] = np.where(names.shared > 0, name, name + _NO_SHARED_NAME)
     # Twins are built alike, so agreement here says less than usual.
-    build = sum(np.minimum(weights[fact], weights[fact] / 2) for fact in ("height", "foot", "position"))
+    build = sum(np.minimum(pairs[fact], pairs[fact] / 2) for fact in ("height", "foot", "position"))
     brothers = np.where(names.clash_shares_initial, _BROTHERS_WITH_ONE_INITIAL, _BROTHERS) + build
-    return weights.assign(date_error=date_error, ceiling=np.where(names.clash, brothers, np.inf))
+    return pd.DataFrame(pairs | {"ceiling": np.where(names.clash, brothers, np.inf)})

@@ -65,8 +65,8 @@ def _scored_pairs(people: pd.DataFrame, person: np.ndarray, candidates: pd.DataF
     """Each plausible pair of a person and a candidate, by the two of their rows that agree best."""
     candidate, ids = pd.factorize(candidates["player_id"], sort=True)
     records = as_records(people, candidates)
-    left, right = likely_pairs(records)
-    pairs = weigh(records, left, right).assign(row=left, candidate_row=right - len(people))
+    pairs = weigh(records, *likely_pairs(records)).rename(columns={"left": "row", "right": "candidate_row"})
+    pairs["candidate_row"] -= len(people)
     pairs["log_odds"] = sum(pairs[fact] for fact in _FACTS) - np.log(len(ids))
     pairs = pairs[pairs["log_odds"] > _NEGLIGIBLE]
     pairs = pairs.assign(person=person[pairs["row"]], candidate=candidate[pairs["candidate_row"]])

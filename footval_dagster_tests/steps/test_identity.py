@@ -156,3 +156,11 @@ def test_any_subset_of_columns_builds(files, home, tmp_path):
     add(home, [*tmp_path.glob("*.csv"), files[0] / "players.csv"])
     run_steps(home, groups=["core"])
     assert linked(home).groupby("season").size().tolist() == [len(wide)] * len(subsets)
+
+
+def test_the_real_fbref_links_are_found_more_surely_than_by_the_published_rule(real_data, home):
+    add(home, [real_data / "fbref", real_data / "transfermarkt" / "player-scores" / "players.csv.gz"])
+    run_steps(home, only=["score_fbref_links"])
+    scores = query(home, "select * from fbref_link_scores where segment = 'fbref'").set_index(["variant", "metric"])
+    assert scores.loc[("footval", "precision"), "value"] >= 0.998 > scores.loc[("published", "precision"), "value"]
+    assert scores.loc[("footval", "recall"), "value"] >= 0.995
