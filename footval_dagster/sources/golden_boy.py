@@ -38,7 +38,9 @@ def _years(sheet: Sheet, file: InputFile) -> pd.Series | int:
         return file.season + 1
     if len(named := re.findall(r"(?<!\d)20\d\d(?!\d)", file.name)) == 1:
         return int(named[0])
-    raise NeedsOption(file.name, "does not say the award's year; add a 'year' column or put the year in the file's name")
+    raise NeedsOption(
+        file.name, "does not say the award's year; add a 'year' column or put the year in the file's name"
+    )
 
 
 def _read_players(file: InputFile) -> tuple[Sheet, pd.DataFrame]:

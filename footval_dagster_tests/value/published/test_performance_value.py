@@ -6,7 +6,7 @@ from footval_dagster.tables.transfermarkt import TM_GAMES, TM_PLAYERS
 from footval_dagster.value.history import Valuations
 from footval_dagster.value.published.gap_test import gap_scores
 from footval_dagster.value.published.performance_value import COUNTS_USED, performance_values
-from footval_dagster.value.published.team_test import PAPER_TEST, league_results, points_per_game, team_scores
+from footval_dagster.value.published.team_test import league_results, points_per_game, team_scores
 
 AS_OF = pd.Timestamp("2023-07-15")
 
@@ -57,7 +57,9 @@ def test_values_nearer_the_truth_gain_over_the_market():
     truth = np.exp(squads["club_id"].map(strength))
     squads = squads.assign(footval=truth, baseline=truth * np.exp(random.normal(0, 0.6, len(squads))))
     scores = pd.DataFrame(team_scores(squads, results, ["baseline", "footval"]))
-    gains = scores.query("metric == 'gain' and season == 2021 and segment == @PAPER_TEST").set_index("variant")["value"]
+    gains = scores.query("metric == 'gain' and season == 2021 and segment == 'team test, summed'").set_index("variant")[
+        "value"
+    ]
     assert gains["baseline"] == 0 and gains["footval"] > 0.2
 
 

@@ -13,9 +13,21 @@ from footval_dagster.value.published.academies import from_top_academy, unknown_
 def season(year, **changes):
     ended = pd.Timestamp(year + 1, 6, 30)
     return {
-        **{"player_id": 1, "source_player_id": "1", "name": "A. Player", "position": "FWD", "height_cm": 180},
-        **{"season": year, "season_end": ended, "known_on": ended, "league": "North", "tier": 1, "youth": False},
-        **{"birth_date": pd.Timestamp("2000-01-01"), "birth_date_estimated": False, "minutes": 1000, "matches": 20},
+        "player_id": 1,
+        "source_player_id": "1",
+        "name": "A. Player",
+        "position": "FWD",
+        "height_cm": 180,
+        "season": year,
+        "season_end": ended,
+        "known_on": ended,
+        "league": "North",
+        "tier": 1,
+        "youth": False,
+        "birth_date": pd.Timestamp("2000-01-01"),
+        "birth_date_estimated": False,
+        "minutes": 1000,
+        "matches": 20,
         **changes,
     }
 
