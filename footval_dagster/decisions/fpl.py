@@ -120,7 +120,10 @@ def plan(db: Snapshot, request: Request) -> Answer:
         notes.append("Transfers made since the last deadline are private, so they are not counted.")
     elif team.paid and not any("@" in entry for entry in entries(request.squad)):
         notes.append("Players sell at today's prices. Give what you paid, as in `Davies @4.5`, for exact ones.")
-    notes.append(f"Solved over {plans[0].candidates} candidates of {len(market.players)} players.")
+    if (candidates := plans[0].candidates) < len(market.players):
+        notes.append(
+            f"The gap is over a shortlist of {candidates} players. --exhaustive takes all {len(market.players)}."
+        )
     return Answer(deadline.season, deadline.gameweek, [_option(p, plans[0], market) for p in plans], notes)
 
 
