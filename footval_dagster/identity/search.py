@@ -1,5 +1,6 @@
 """Finding a player by a typed name. Light to import."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -9,10 +10,16 @@ from footval_dagster.tables.spelling import fold
 
 Row = TypeVar("Row", bound=Mapping[str, Any])
 
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
 _SHORTLIST = 400
 _LEAST_LIKENESS = 72
 _AS_GOOD = 4
 _EXTRA_WORDS = 5
+
+
+def _plain(name: str) -> str:
+    """A doubled letter is the commonest typo, and must not let a lesser-known Haland hide Haaland."""
+    return _DOUBLED.sub("", f"{fold(name)} ".replace(" jr ", " junior ")).strip()
 
 
 def _word_likeness(typed: str, word: str) -> float:
@@ -37,7 +44,7 @@ class NameIndex:
     def __init__(self, rows: Sequence[Mapping[str, Any]]) -> None:
         named = [(index, row.get(key)) for index, row in enumerate(rows) for key in ("name", "full_name")]
         self.rows = [index for index, name in named if name]
-        self.names = [fold(name) for _, name in named if name]
+        self.names = [_plain(name) for _, name in named if name]
 
 
 def find_players(query: str, rows: Sequence[Row], index: NameIndex | None = None, close: bool = False) -> list[Row]:
@@ -45,7 +52,7 @@ def find_players(query: str, rows: Sequence[Row], index: NameIndex | None = None
 
     Namesakes all come back, in the order given. With `close`, so do the lesser fits, after them.
     """
-    index, typed = index or NameIndex(rows), fold(query)
+    index, typed = index or NameIndex(rows), _plain(query)
     if not typed:
         return []
     longest = max(typed.split(), key=len)

@@ -28,6 +28,8 @@ ROWS = [
     {"name": "Tom Davies"},
     {"name": "Søren Žarković"},
     {"name": "Pedrito", "full_name": "Pedro Almeida Luz"},
+    {"name": "Arne Naaland"},
+    {"name": "Atle Naland"},
 ]
 
 
@@ -40,6 +42,7 @@ ROWS = [
         ("zarkovic soren", [3]),
         ("Soren Zarkovich", [3]),
         ("pedro luz", [4]),
+        ("naland", [5, 6]),
         ("Quentin Xu", []),
         ("  ", []),
     ],
