@@ -16,6 +16,18 @@ _SAME_NAME = 90
 _CLEARLY_BETTER_KNOWN = 3
 
 
+def _called(name: str, names: pd.Series) -> list[int]:
+    """The rows with this very name; else misspelt; else with a middle name; else as Wyscout shortens it."""
+    words = name.split()
+    alike = process.extract(name, names, scorer=fuzz.token_sort_ratio, score_cutoff=_SAME_NAME, limit=None)
+    return (
+        [row for _, likeness, row in alike if likeness == 100]
+        or [row for _, _, row in alike]
+        or [row for row, known in names.items() if words and set(words) <= set(known.split())]
+        or list(names.index[names == " ".join([name[:1], *words[1:]])])
+    )
+
+
 def identify(listed: pd.DataFrame, players: pd.DataFrame, year: int) -> pd.Series:
     """The `player_id` of each row of a sheet, among `players` as they stood in `year`; null if in doubt.
 
@@ -27,8 +39,7 @@ def identify(listed: pd.DataFrame, players: pd.DataFrame, year: int) -> pd.Serie
 
     def best_known(name: str, listed_in: int) -> int | None:
         of_age = names[(players["age"] - (year - listed_in)).between(*_LISTED_AGES)]
-        alike = process.extract(fold(name), of_age, scorer=fuzz.token_sort_ratio, score_cutoff=_SAME_NAME, limit=None)
-        worth = players.loc[[row for _, _, row in alike], "forecast_eur"].sort_values(ascending=False)
+        worth = players.loc[_called(fold(name), of_age), "forecast_eur"].sort_values(ascending=False)
         if worth.empty or (len(worth) > 1 and worth.iloc[0] < _CLEARLY_BETTER_KNOWN * worth.iloc[1]):
             return None
         return int(players.loc[worth.index[0], "player_id"])

@@ -44,6 +44,15 @@ def test_nominees_replace_the_age_rule_and_doubtful_names_are_reported():
     assert unmatched == ["Dan Yew", "No One"]
 
 
+@pytest.mark.parametrize(
+    "known_as", [{"Carl Elm": "Carl Otto Elm"}, {"Carl Elm": "C. Elm"}, {"Émile Oak": "Carla Elm"}]
+)
+def test_other_forms_of_a_name_match_but_the_very_name_wins(known_as):
+    players = PLAYERS.replace(known_as)
+    ranking, unmatched = rank_talent(players, jury(), nominees("Carl Elm", "Carl Oak"), 2022)
+    assert ranking["player_id"].tolist() == [4] and unmatched == ["Carl Oak"]
+
+
 def test_an_id_settles_a_doubtful_name():
     ranking, unmatched = rank_talent(PLAYERS, jury(), nominees("Dan Yew", ids=6), 2022)
     assert ranking["player_id"].tolist() == [6] and not unmatched
