@@ -29,6 +29,7 @@ FLOOR_SECONDS = 0.15
 ALLOWED_RATIO = 3
 REPEATS = 3
 USERS = 20
+THINKING_SECONDS = 5
 
 
 def bare_connection(home):
@@ -107,14 +108,8 @@ def browse_during_rebuild(home, paths):
         sheet, player = Path(folder) / "targets.csv", Footval(copy).shortlist(limit=1).players[0].player_id
         sheet.write_text(f"player_id,asking_price\n{player},1234\n")
         Footval(copy).add(sheet)
-        command = [
-            sys.executable,
-            "-c",
-            "from footval_dagster.cli.main import main; main()",
-            "build",
-            "--home",
-            copy.path,
-        ]
+        footval = [sys.executable, "-c", "from footval_dagster.cli.main import main; main()"]
+        command = [*footval, "build", "core", "--home", copy.path]
         with serving(create_app(copy)) as address, subprocess.Popen(command, stdout=subprocess.DEVNULL) as build:
 
             def browse(user):
@@ -122,7 +117,7 @@ def browse_during_rebuild(home, paths):
                 with httpx.Client(base_url=address, timeout=None, trust_env=False) as client:
                     while build.poll() is None:
                         statuses.append(client.get(next(mine)).status_code)
-                        time.sleep(2)
+                        time.sleep(THINKING_SECONDS)
                     return statuses, client.get(f"/api/players/{player}").json()["card"]["price_eur"]
 
             with ThreadPoolExecutor(USERS) as users:

@@ -155,7 +155,8 @@ def club_report(market: Market, asked: str | int) -> ClubReport:
     club, rules = market.club(asked), PlanRules.load(market.db.home.settings_path)
     squad = market.squad(club)
     squads = _league_squads(market, club) | {club.key: squad}
-    lines, depth = [], {}
+    lines = []
+    depth: dict[int, int] = {}
     for line, places in rules.formation.items():
         starters = {key: _starters(members, line, places) for key, members in squads.items()}
         depth |= {card.player_id: rank for rank, card in enumerate(_starters(squad, line, len(squad)))}

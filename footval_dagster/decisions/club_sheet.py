@@ -107,7 +107,7 @@ def _filed(db: Snapshot, moment: Moment) -> ClubSheet:
             if row[name] and currency not in rates:
                 problems.append(f"{origin}: no rate for {currency}. Set eur_rates under [pay] in settings.toml.")
             row[name] = row[name] and (row[name] * rates[currency] if currency in rates else None)
-        entries.append(Entry(**row | {"player_id": found[0].player_id, "origin": origin}))
+        entries.append(Entry.model_validate(row | {"player_id": found[0].player_id, "origin": origin}))
     return ClubSheet(entries, list(dict.fromkeys(problems)))
 
 

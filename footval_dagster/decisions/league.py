@@ -115,7 +115,7 @@ def outlook(
     league, runs = league_ahead(market, asked), whatif.simulation_settings(market.db).seasons
     names = dict(zip(league.clubs["club_id"].tolist(), league.clubs["club"], strict=True))
     at = dict(zip(league.squads["player_id"].tolist(), league.squads["club_id"].tolist(), strict=True))
-    described = {}
+    described: dict[int, dict[str, Any]] = {}
     for player, club in moves:
         card, club_id = one_player(market, player), None if club is None else _club_in(league, market, club)
         left = at.get(card.player_id)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+_MOST_NAMED = 7
 _NEGLIGIBLE = 0.01
 """Factors that move the estimate by less than this share are shown together."""
 
@@ -33,7 +34,8 @@ def explain(title: str, start: str, row: Mapping[str, Any], factors: Mapping[str
     total = sum(row[name] for name in factors)
     rate = row["start_eur"] * (math.expm1(total) / total if total else 1)
     ranked = sorted(factors, key=lambda name: -abs(row[name]))
-    reasons = [Reason(factors[name], rate * row[name]) for name in ranked if abs(row[name]) >= _NEGLIGIBLE]
-    if rest := sum(row[name] for name in ranked if abs(row[name]) < _NEGLIGIBLE):
+    named = [name for name in ranked[:_MOST_NAMED] if abs(row[name]) >= _NEGLIGIBLE]
+    reasons = [Reason(factors[name], rate * row[name]) for name in named]
+    if rest := sum(row[name] for name in ranked[len(named) :]):
         reasons.append(Reason("Everything else", rate * rest))
     return Explanation(title, start, row["start_eur"], reasons, row["start_eur"] * math.exp(total))

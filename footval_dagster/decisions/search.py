@@ -29,7 +29,7 @@ class Namesakes(FootvalError):
 
 
 def describe(card: Card) -> str:
-    born = card.birth_date and f"born {card.birth_date.year}"
+    born = f"born {card.birth_date.year}" if card.birth_date else None
     return ", ".join(filter(None, [card.name, card.position, born, card.club]))
 
 

@@ -86,8 +86,8 @@ def model_records(db: Snapshot, before: int | None) -> list[ModelRecord]:
             avg(value) FILTER (variant = 'footval') AS footval
         FROM model_scores WHERE $before::INT IS NULL OR season < $before
         GROUP BY model, protocol, segment, season, metric
-        ORDER BY protocol DESC, count(DISTINCT variant) > 1 DESC, segment = 'all' DESC, season DESC NULLS FIRST,
-            max(n) DESC, segment, metric""",
+        ORDER BY protocol DESC, count(DISTINCT variant) > 1 DESC, regexp_matches(segment, '(^|, )all$') DESC,
+            season DESC NULLS FIRST, max(n) DESC, segment, metric""",
         {"before": before},
     )
     bins = db.rows("FROM calibration ORDER BY segment, variant, predicted") if before is None else []

@@ -1,6 +1,6 @@
 """The overview, the shortlist and the player pages."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
@@ -12,6 +12,7 @@ from footval_dagster.decisions.player import CONTRACT_YEARS, compare, player_rep
 from footval_dagster.decisions.provenance import provenance
 from footval_dagster.decisions.search import search
 from footval_dagster.decisions.shortlist import ORDERS, Brief, shortlist
+from footval_dagster.decisions.typed import checked
 from footval_dagster.limits import MAX_COMPARED_PLAYERS, MAX_SHORTLIST_ROWS
 from footval_dagster.tables.pay import STYLES
 from footval_dagster.web.dossier import dossier, report_content
@@ -28,8 +29,8 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 @router.get("/")
 def overview(visit: Visiting) -> Response:
     market = visit.market
-    risers = shortlist(market, Brief(limit=_HEADLINERS)).players
-    cheap = shortlist(market, Brief(sort="gap", max_age=27, limit=_HEADLINERS)).players
+    risers = shortlist(market, checked(Brief, limit=_HEADLINERS)).players
+    cheap = shortlist(market, checked(Brief, sort="gap", max_age=27, limit=_HEADLINERS)).players
     return visit.page(
         "overview.html",
         market=market,
@@ -52,7 +53,7 @@ def shortlist_page(visit: Visiting) -> Response:
     with visit.showing_problems():
         brief = visit.asked(Brief)
         found = shortlist(visit.market, brief)
-    choices = {
+    choices: dict[str, Any] = {
         "leagues": visit.market.leagues,
         "styles": STYLES,
         "orders": {name: order.label for name, order in ORDERS.items()},
