@@ -28,8 +28,12 @@ _ON_SCREEN = [
 
 def _on_screen(table: pd.DataFrame) -> pd.DataFrame:
     """The main columns, rounded. CSV and JSON have them all."""
-    hidden = ["points_se", "revenue_se"] if "points_change" in table else []
-    table = table.filter(_ON_SCREEN).drop(columns=hidden).dropna(axis="columns", how="all")
+    if "points_change" in table:
+        table = table.drop(columns=["points_se", "revenue_se"])
+        # Only a club that gains or loses a player has a range.
+        bounds = ["points_change_low", "points_change_high"]
+        table.loc[table[bounds[0]] == table[bounds[1]], bounds] = float("nan")
+    table = table.filter(_ON_SCREEN).dropna(axis="columns", how="all")
     numbers = table.select_dtypes("number").columns
     digits = {name: -3 if "revenue" in name else 2 if "points" in name and "_se" not in name else 3 for name in numbers}
     # Adding zero turns a rounded -0 into 0.

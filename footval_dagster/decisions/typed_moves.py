@@ -24,8 +24,8 @@ _EVERYONE = """
 def find_club(db: Snapshot, league: League, typed: str) -> int:
     """The `club_id` of one of the league's clubs, by id or any spelling."""
     clubs = league.clubs.rename(columns={"club": "name"})[["club_id", "name"]]
-    spelt = db.frame("SELECT club_id, unnest([name, short_name, common_name]) AS name FROM tm_clubs").dropna()
-    names = pd.concat([clubs, spelt[spelt["club_id"].isin(clubs["club_id"])]])
+    spellings = "SELECT club_id, unnest([name, short_name, common_name]) AS name FROM tm_clubs WHERE club_id IN ?"
+    names = pd.concat([clubs, db.frame(spellings, [clubs["club_id"].tolist()]).dropna()])
     exact = names.loc[(names["name"].map(fold) == fold(typed)) | (names["club_id"].astype(str) == typed), "club_id"]
     found = exact.iloc[0] if len(exact) else link_clubs([typed], names).get(typed)
     if found is None:
@@ -38,8 +38,9 @@ def find_player(db: Snapshot, league: League, typed: str) -> int:
     """A `player_id`, by id or name. Of namesakes, one who plays in the league is meant."""
     if typed.strip().removeprefix("-").isdecimal():
         return int(typed)
-    everyone = db.rows(_EVERYONE)
-    found, in_league = find_players(typed, everyone), set(league.squads["player_id"])
+    exactly = f"FROM ({_EVERYONE}) WHERE lower(strip_accents(name)) = lower(strip_accents(?)) ORDER BY player_id"
+    found = db.rows(exactly, [typed.strip()]) or find_players(typed, db.rows(_EVERYONE))
+    in_league = set(league.squads["player_id"])
     found = [row for row in found if row["player_id"] in in_league] or found
     if not found:
         raise FootvalError(f"No player is called {typed!r}.")

@@ -120,6 +120,8 @@ def describe(db: Snapshot, league: League) -> list[str]:
     ):
         notes.append("The season's clubs are not known yet, so last season's stand in.")
     notes.append("Ratings are held fixed all season, so the odds are surer than real seasons turn out.")
+    if league.outlook in ("preview", "running"):
+        notes.append("A player whose departure is not in the data still counts at his old club.")
     sizes = league.clubs["club_id"].map(league.squads["club_id"].value_counts()).fillna(0)
     if thin := league.clubs.loc[sizes < 16, "club"].tolist():
         notes.append(f"Few players are known at {', '.join(thin)}; weak stand-ins fill the gaps.")
