@@ -37,6 +37,9 @@ def recognises(file: InputFile) -> bool:
     def has_any(*names: str) -> bool:
         return has_columns(file, *names, at_least=1, aliases=ALIASES)
 
+    # The fantasy game's list of clubs also has `name` and `unavailable`.
+    if has_columns(file, "short_name", "strength"):
+        return False
     only_ours = has_any("asking_price", "release_clause", "unavailable")
     return has_any("name", "player_id") and has_any(*TERMS) and (only_ours or not has_any(*_PROVIDERS_COLUMNS))
 

@@ -108,6 +108,12 @@ def test_an_early_season_has_old_names_and_no_positions_clubs_or_fixtures(home, 
     assert game.teams["name"].tolist() == ["Ashby", "Bray"]
 
 
+def test_the_list_of_clubs_is_not_taken_for_a_clubs_own_sheet(home, save):
+    clubs = [{"code": 10, "id": 1, "name": "Ashby", "short_name": "ASH", "strength": 3, "unavailable": False}]
+    game = load(home, save("2025-26/teams.csv", clubs), save("2025-26/players_raw.csv", [listed(1, 1)]))
+    assert game.teams["name"].tolist() == ["Ashby"]
+
+
 def test_managers_are_no_players_and_an_empty_gameweek_is_no_error(home, save):
     rows = pd.DataFrame([*match(1, 1, position="GKP"), row(3, 1, 1, position="AM", minutes=0, total_points=9)])
     game = load(home, save("gw1.csv", rows), save("gw7.csv", rows.iloc[:0]))
