@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from footval_dagster.errors import BadInput
-from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
+from footval_dagster.sources.reading import Sheet, fold_header, has_columns, read_sheet
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.club_sheet import CLUB_SHEET, SHEET_AMOUNTS
 from footval_dagster.tables.table import Table
@@ -28,6 +28,21 @@ ALIASES = {
     "wage": ["demand", "wage demand", "wage or demand", "salary"],
     "period": ["wage period", "per"],
 }
+_AMOUNTS = (*SHEET_AMOUNTS, "weekly_wage", "annual_wage")
+_SIGNS = {"€": "EUR", "£": "GBP", "$": "USD", "EUR": "EUR", "GBP": "GBP", "USD": "USD"}
+
+
+def _headers(column: str) -> dict[str, str | None]:
+    """Each way to head an amount's column, with the currency that it names."""
+    spellings = [column, *ALIASES.get(column, [])]
+    signed = {form.format(text, sign): code for text in spellings for sign, code in _SIGNS.items() for form in _FORMS}
+    return {**signed, **dict.fromkeys(spellings)}
+
+
+_FORMS = ("{} {}", "{} ({})")
+_AMOUNT_HEADERS = {column: _headers(column) for column in _AMOUNTS}
+_ALL_ALIASES = ALIASES | {column: list(headers) for column, headers in _AMOUNT_HEADERS.items()}
+_MONEY_WORD = re.compile(r"wage|salary|demand|asking|clause", re.IGNORECASE)
 TERMS = ("contract_end", "asking_price", "release_clause", "loan_fee", "unavailable", "home_grown")
 PAYMENTS_A_YEAR = {"week": 52, "weekly": 52, "month": 12, "monthly": 12, "year": 1, "yearly": 1, "annual": 1}
 _PROVIDERS_COLUMNS = ("season", "season_end_year", "season_start_year", "last_season", "minutes played", "url")
@@ -35,7 +50,7 @@ _PROVIDERS_COLUMNS = ("season", "season_end_year", "season_start_year", "last_se
 
 def recognises(file: InputFile) -> bool:
     def has_any(*names: str) -> bool:
-        return has_columns(file, *names, at_least=1, aliases=ALIASES)
+        return has_columns(file, *names, at_least=1, aliases=_ALL_ALIASES)
 
     # The fantasy game's list of clubs also has `name` and `unavailable`.
     if has_columns(file, "short_name", "strength"):
@@ -47,7 +62,18 @@ def recognises(file: InputFile) -> bool:
 def _amount(sheet: Sheet, column: str) -> tuple[pd.Series, pd.Series]:
     amount = sheet.money(column)
     sheet.refuse(amount < 0, f"{column!r} is negative")
-    return amount, sheet.currency(column).fillna(sheet.currency("currency")).fillna("EUR").where(amount.notna())
+    named = {fold_header(header): code for header, code in _AMOUNT_HEADERS[column].items()}
+    in_header = next(filter(None, (named.get(fold_header(header)) for header in sheet.columns)), None)
+    currency = sheet.currency(column).fillna(in_header or sheet.currency("currency")).fillna("EUR")
+    return amount, currency.where(amount.notna())
+
+
+def _refuse_unread_amounts(sheet: Sheet) -> None:
+    """Passing over `Wage (£k/week)` would leave an estimate standing where the club thinks that its figure is."""
+    known = {fold_header(header) for name, headers in _ALL_ALIASES.items() for header in (name, *headers)}
+    for header in sheet.columns:
+        if _MONEY_WORD.search(header) and fold_header(header) not in known:
+            raise BadInput(sheet.file.name, f"can't tell what {header!r} holds; name it one of {', '.join(_AMOUNTS)}")
 
 
 def _annual_wage(sheet: Sheet) -> tuple[pd.Series, pd.Series]:
@@ -70,9 +96,8 @@ def _contract_end(sheet: Sheet) -> pd.Series:
 
 
 def read(file: InputFile) -> Mapping[str, pd.DataFrame]:
-    sheet = read_sheet(file, expect=["name", "player_id", *TERMS], aliases=ALIASES)
-    if not len(sheet):
-        raise BadInput(file.name, "has no players")
+    sheet = read_sheet(file, expect=["name", "player_id", *TERMS], aliases=_ALL_ALIASES)
+    _refuse_unread_amounts(sheet)
     rows = pd.DataFrame({"row": sheet.rows, "player_id": sheet.integer("player_id")})
     rows = rows.assign(
         **{name: sheet.text(name) for name in ("name", "club", "note")},

@@ -6,6 +6,7 @@ import pytest
 from footval_dagster.api import Footval
 from footval_dagster.decisions.notebook import Notebook
 from footval_dagster.errors import BadInput
+from footval_dagster.pipeline.runner import run_steps
 from footval_dagster.sources.club_sheet import CLUB_SHEETS
 from footval_dagster.sources.source import InputFile
 from footval_dagster.tables.club_sheet import CLUB_SHEET
@@ -82,12 +83,20 @@ def test_a_sheet_saved_by_a_continental_excel_reads_the_same(tmp_path):
         ("player,wage,asking_price\nA B,40k,1m\n", "row 2: the wage could be for a week or a year"),
         ("player,asking_price\nA B,1m\nC D,ask Dave\n", "row 3: 'ask Dave'"),
         ("player,contract_end\nA B,2025\nC D,soon\n", "row 3: 'soon'"),
+        ("player,asking_price,Wage (£k/week)\nA B,1m,40\n", "can't tell what 'Wage"),
         ("player,asking_price\n,1m\n", "row 2: has neither a name nor a player_id"),
     ],
 )
 def test_a_bad_cell_is_refused_with_its_row(tmp_path, text, message):
     with pytest.raises(BadInput, match=message):
         read(tmp_path, text)
+
+
+def test_a_header_can_name_the_currency(tmp_path):
+    text = "Player,Weekly wage (£),Asking price $,Release clause\nA B,1000,2m,3m\n"
+    (row,) = read(tmp_path, text).itertuples()
+    assert (row.wage, row.wage_currency) == (52_000, "GBP")
+    assert (row.asking_price_currency, row.release_clause_currency) == ("USD", "EUR")
 
 
 def test_a_providers_file_with_contracts_is_no_club_sheet(tmp_path):
@@ -104,3 +113,12 @@ def test_watchlists_and_dossiers_outlive_the_tables(small):
     (watched,) = small.watchlists()["Wide men"]
     assert (watched.card.name, watched.note, watched.value_then_eur) == ("Žiga Novák", "Quick; 'left' foot", 10e6)
     assert "€14m" in Notebook(small.home).dossier(1)["html"]
+
+
+def test_an_added_sheet_reaches_its_table_and_is_replaced_by_its_next_version(home, tmp_path):
+    path = tmp_path / "targets.csv"
+    for price in ("5m", "6m"):
+        path.write_text(f"player,weekly wage,asking price\nA B,10k,{price}\n")
+        assert [taken.source for taken in Footval(home).add(path).taken] == ["club_sheets"]
+    run_steps(home, only=["read_club_sheets"])
+    assert Footval(home).sql("SELECT wage, asking_price FROM club_sheet").values.tolist() == [[520e3, 6e6]]
