@@ -77,9 +77,8 @@ def step_assets(graph: Graph, step: Step) -> dg.AssetsDefinition:
                 checked = {"partitions_checked": ", ".join(outcome.rebuilt) or "none changed since their last check"}
                 yield dg.AssetCheckResult(passed=True, asset_key=table.name, check_name="schema", metadata=checked)
         if asked := [check for check in health if wanted(check.table.name, check.name)]:
-            db = Snapshot(
-                planner.home, {"version": "staged", "published_at": None, "steps": {step.name: outcome.record}}
-            )
+            records = planner.records | {step.name: outcome.record}
+            db = Snapshot(planner.home, {"version": "staged", "published_at": None, "steps": records})
             for check in asked:
                 passed, detail = check.judge(db)
                 yield dg.AssetCheckResult(

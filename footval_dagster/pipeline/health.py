@@ -48,6 +48,7 @@ def checks_of(graph: Graph, step: Step) -> list[Check]:
             checks.append(Check("freshness", "The newest data is recent.", dated[0], partial(_freshness, step)))
     if PLAYER_SEASONS in step.writes:
         checks.append(Check("link_rate", "The newest season links as well as the last.", PLAYER_SEASONS, _link_rate))
+        checks.append(Check("corrections_apply", "Each accepted link took effect.", PLAYER_SEASONS, _corrections))
     if MODEL_SCORES in step.writes:
         checks.append(Check("beats_baseline", "Each model's newest score beats its baseline.", MODEL_SCORES, _baseline))
     return checks
@@ -89,6 +90,15 @@ def _link_rate(db: Snapshot) -> Verdict:
         if row["now"] < row["before"] - allowed
     ]
     return not fallen, "; ".join(fallen) or f"steady in {len(rates)} sources"
+
+
+def _corrections(db: Snapshot) -> Verdict:
+    idle = db.rows("""
+        SELECT coalesce(source_name, source_player_id) AS who FROM corrections
+        WHERE decision = 'accept' AND player_id IS NOT NULL
+            AND player_id NOT IN (SELECT player_id FROM player_seasons WHERE source != 'transfermarkt') ORDER BY who""")
+    names = ", ".join(str(row["who"]) for row in idle)
+    return not idle, f"no loaded row fits the correction of {names}" if idle else "all took effect"
 
 
 def _baseline(db: Snapshot) -> Verdict:
