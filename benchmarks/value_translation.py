@@ -24,6 +24,8 @@ REGULARS = """select f.*, first_stage, ln(fair_value_eur) - log_value as fair_ga
 def main():
     with Store(Home.locate(arguments(__doc__).home)).snapshot() as db:
         rows, factors, valuations = db.frame(REGULARS).copy(), db.table(LEAGUE_TRANSLATION), db.table(TM_VALUATIONS)
+    if factors.empty:
+        raise SystemExit("This home has no league_translation rows: build the value group first.")
     rows = with_changes(rows, Valuations(valuations), valuations["date"].max())
     rows = rows.assign(
         above_team=rows["log_value"] - rows["team_value"], left=rows["y1"] + rows["log_value"] - rows["first_stage"]
