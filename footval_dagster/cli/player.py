@@ -172,4 +172,4 @@ def _sections(report: PlayerReport) -> Iterator[tuple[str, Rows]]:
             for row in report.ratings[-3:]
         ],
     )
-    yield "Missing, stale or doubtful", [{"": line} for line in report.caveats]
+    yield "Caveats", [{"missing, stale or doubtful": line} for line in report.caveats]

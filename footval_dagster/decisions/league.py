@@ -117,7 +117,10 @@ def outlook(
     at = dict(zip(league.squads["player_id"].tolist(), league.squads["club_id"].tolist(), strict=True))
     described: dict[int, dict[str, Any]] = {}
     for player, club in moves:
-        card, club_id = one_player(market, player), None if club is None else _club_in(league, market, club)
+        card, club_id = (
+            one_player(market, player, active=True),
+            None if club is None else _club_in(league, market, club),
+        )
         left = at.get(card.player_id)
         described[card.player_id] = {"player_id": card.player_id, "name": card.name, "rating": card.rating} | {
             "from_club_id": left,

@@ -62,10 +62,13 @@ def search(market: Market, asked: str, close: bool = False) -> list[Card]:
     return list({card.player_id: card for card in [*best, *(fits(True) if close else [])]}.values())
 
 
-def one_player(market: Market, asked: str | int) -> Card:
+def one_player(market: Market, asked: str | int, active: bool = False) -> Card:
+    """With `active`, for a question about a transfer, namesakes who have no estimates on this date are passed over."""
     found = search(market, str(asked))
     if not found:
         raise NotFound(f"No player matches {str(asked)[:_LONGEST_NAME]}.")
+    if active:
+        found = [card for card in found if card.player_id in market.cards] or found
     if len(found) > 1:
         raise Namesakes(str(asked), found)
     return found[0]

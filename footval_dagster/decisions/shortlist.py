@@ -137,7 +137,7 @@ def _filters(market: Market, brief: Brief) -> Iterator[tuple[str, str, Callable[
 def shortlist(market: Market, brief: Brief) -> Shortlist:
     cards = [card for card in market.cards.values() if not card.unavailable]
     notes = list(market.sheet.problems)
-    like = one_player(market, brief.like) if brief.like else None
+    like = one_player(market, brief.like, active=True) if brief.like else None
     scores = likeness(market, like) if like else {}
     if like:
         cards = [card for card in cards if card.player_id in scores and _cheaper(card, like)]

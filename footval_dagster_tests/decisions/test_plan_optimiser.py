@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from footval_dagster.decisions.plan.optimiser import Option, Window, best_choice, strength, worth_considering
+from footval_dagster.decisions.plan.optimiser import Option, Window, best_choice, strength, useful, worth_considering
 from footval_dagster.decisions.plan.rules import PlanRules
 from footval_dagster.errors import FootvalError
 
@@ -120,6 +120,14 @@ def test_only_targets_beaten_in_every_way_are_dropped():
     one = SMALL.model_copy(update={"max_signings": 1})
     assert {o.player_id for o in worth_considering([star, worse, cheaper, locked], Window(0), one)} == {1, 3, 4}
     assert worse in worth_considering([star, worse], Window(0), SMALL)
+
+
+def test_a_target_below_first_cover_is_offered_only_for_a_profit_or_a_short_line():
+    keepers = [Option(1, "goalkeepers", 0.5, True, 0), Option(2, "goalkeepers", 0.3, True, 0)]
+    cover, third = Option(3, "goalkeepers", 0.4, False, 1e6), Option(4, "goalkeepers", 0.2, False, 1e6)
+    bargain, defender = replace(third, player_id=5, resale=9e6), replace(third, player_id=6, line="centre_backs")
+    offered = useful([*keepers, cover, third, bargain, defender], Window(0, per_euro=1e-6), SMALL)
+    assert offered == [*keepers, cover, bargain, defender]
 
 
 def test_a_sale_pays_for_a_signing():

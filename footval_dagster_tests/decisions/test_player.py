@@ -4,11 +4,14 @@ import subprocess
 import sys
 from datetime import date
 
+import pandas as pd
 import pytest
 
 from footval_dagster.api import Footval
 from footval_dagster.decisions.reasons import explain
 from footval_dagster.errors import FootvalError
+from footval_dagster.tables.value import PLAYER_PROFILES, VALUE_FORECASTS
+from footval_dagster_tests.small_home import SQUAD, publish_tables, small_tables
 
 
 @pytest.mark.parametrize("typed", ["Žiga Novák", "ziga novak", "Ziga Novakk", "novak", "1", "Anyone #1"])
@@ -28,6 +31,17 @@ def test_a_replay_shows_nothing_later(small):
     assert [row["date"] for row in report.values] == [date(2022, 6, 1)]
     with pytest.raises(FootvalError, match="They cover 2021-22 to 2022-23"):
         Footval(small.home, 2015).player(1)
+
+
+def test_a_snapshot_is_asked_for_by_its_date_and_leaves_its_season_alone(home):
+    tables, winter = small_tables(), small_tables({2022: [(*row[:6], 1e6, *row[7:]) for row in SQUAD]})
+    for table in (PLAYER_PROFILES, VALUE_FORECASTS):
+        tables[table] = pd.concat([tables[table], winter[table].assign(as_of=date(2023, 1, 10))])
+    publish_tables(home, tables)
+    assert [moment.key for moment in Footval(home).seasons()] == ["2022", "2023-01-10", "2021"]
+    assert Footval(home, "2022-23").player(1).card.market_value_eur == 10e6
+    report = Footval(home, date(2023, 1, 10)).player(1)
+    assert (report.card.market_value_eur, report.card.fee_eur, len(report.values)) == (1e6, None, 1)
 
 
 def test_percentiles_are_among_regulars_of_his_position(small):

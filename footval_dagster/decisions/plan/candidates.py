@@ -38,7 +38,7 @@ class Pool:
 
 def _named(market: Market, request: PlanRequest) -> dict[str, set[int]]:
     named = {
-        role: {one_player(market, asked).player_id for asked in getattr(request, role)}
+        role: {one_player(market, asked, active=True).player_id for asked in getattr(request, role)}
         for role in ("lock", "ban", "loan", "free")
     }
     if both := named["lock"] & named["ban"]:
