@@ -15,13 +15,13 @@ from footval_dagster.tables.positions import POSITION_NAMES
 from footval_dagster.tables.seasons import season_label
 
 
-def address(path: str, **query: Any) -> str:
+def address(path: str, /, **query: Any) -> str:
     given = {name: value for name, value in query.items() if value is not None and value != ""}
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 
 @pass_context
-def _url(context: Context, path: str, **query: Any) -> str:
+def _url(context: Context, path: str, /, **query: Any) -> str:
     """An address that keeps the season being replayed."""
     return address(path, **{"season": context.get("replay")} | query)
 

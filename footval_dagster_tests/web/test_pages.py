@@ -62,6 +62,7 @@ def test_names_and_notes_stay_text(small, client_for):
     [
         ("/shortlist?budget=plenty", 400, 'value="plenty"'),
         ("/shortlist?like=Ben+Davies", 400, "fits several players"),
+        ("/shortlist?path=1&context=2&self=3", 200, "6 players"),
         ("/players/999", 404, "No player matches 999"),
         ("/players/" + "9" * 30, 422, "Player id"),
         ("/players/1?season=1990", 400, "no estimates for 1990"),
