@@ -82,7 +82,7 @@ class Seasons:
         return places
 
     def _draws(self, fixture: int) -> np.ndarray:
-        self._bits.state = self._bits.state | {"state": {"state": self._streams[fixture]}}  # type: ignore[assignment]
+        self._bits.state = self._bits.state | {"state": {"state": self._streams[fixture]}}
         return _sixteen_bit_draws(self._bits, self.runs)
 
     def _odds_as_limits(self, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
