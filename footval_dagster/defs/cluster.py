@@ -1,6 +1,7 @@
 """Runs steps on Celery workers, with Redis between them. Needs the `cluster` extra."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ def celery_executor() -> Any:
         from dagster_celery.executor import CeleryExecutor
     except ImportError as error:
         raise FootvalError('Workers need the cluster extra: pip install ".[cluster]"') from error
+    # dagster-celery registers its one task again for every step that it submits.
+    warnings.filterwarnings("ignore", "Task name 'execute_plan' is already registered")
     # A step is acknowledged only when done, so the broker hands a dead worker's step to another.
     config = {
         "task_acks_late": True,

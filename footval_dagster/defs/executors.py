@@ -18,12 +18,16 @@ def on_cluster() -> bool:
 
 
 class _OneAtATime(dg.Executor):
-    def __init__(self, inner: dg.Executor, home: Home) -> None:
+    def __init__(self, inner: Any, home: Home) -> None:
         self._inner, self._home = inner, home
 
     @property
     def retries(self) -> Any:
         return self._inner.retries
+
+    def app_args(self) -> Any:
+        """Celery's loop asks the run's executor for these."""
+        return self._inner.app_args()
 
     def execute(self, plan_context: Any, execution_plan: Any) -> Iterator[dg.DagsterEvent]:
         plan_context.instance.add_run_tags(plan_context.run_id, process_tag())

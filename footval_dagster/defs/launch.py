@@ -51,7 +51,11 @@ def _failures(planner: Planner, events: list[dg.DagsterEvent]) -> list[str]:
     failures = []
     for event in events:
         if event.is_step_failure:
-            error = event.step_failure_data.error
             recorded = planner.record(planner.graph.by_name[str(event.step_key)])["failure"]
-            failures.append(f"{event.step_key}: {recorded or (error and (error.cause or error).message.strip())}")
-    return failures or [str(event.message) for event in events if event.event_type in _BAD_ENDS]
+            failures.append(f"{event.step_key}: {recorded or _cause(event)}")
+    return failures or [f"Dagster: {_cause(event)}" for event in events if event.event_type in _BAD_ENDS]
+
+
+def _cause(event: dg.DagsterEvent) -> str:
+    error = getattr(event.event_specific_data, "error", None)
+    return (error.cause or error).message.strip() if error else str(event.message)
