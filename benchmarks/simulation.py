@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import arguments, report, timed
-from footval_dagster.impact.league import League, Prizes, Probit
+from footval_dagster.impact.league import OPENING_DOUBT, League, Prizes, Probit
 from footval_dagster.impact.selection import ELEVEN, QUOTAS
 from footval_dagster.impact.simulation import compare, simulate
 from footval_dagster.impact.worth import marginal_worth
@@ -17,7 +17,9 @@ from footval_dagster.impact.worth import marginal_worth
 SQUAD = "GGG" + "D" * 8 + "M" * 9 + "F" * 5
 
 
-def made_up_league(clubs: int = 20, roles: str = SQUAD, unavailable: float = 0.1, seed: int = 0) -> League:
+def made_up_league(
+    clubs: int = 20, roles: str = SQUAD, unavailable: float = 0.1, seed: int = 0, doubt: float = 0.0
+) -> League:
     rng, places, size = np.random.default_rng(seed), np.arange(clubs), clubs * len(roles)
     squads = {
         "player_id": np.arange(size),
@@ -44,6 +46,7 @@ def made_up_league(clubs: int = 20, roles: str = SQUAD, unavailable: float = 0.1
         ),
         stand_in=-0.15,
         unavailable=unavailable,
+        doubt=doubt,
     )
 
 
@@ -91,11 +94,14 @@ def main() -> None:
     league = made_up_league()
     (points, _), literal = timed(lambda: simulate_literally(league, runs))
     apart = np.abs(points.mean(axis=1) - table["points"]) / (np.sqrt(2) * table["points_se"])
+    doubting = [timed(partial(simulate, made_up_league(doubt=OPENING_DOUBT), runs))[1] for _ in range(5)]
+    league = made_up_league(doubt=OPENING_DOUBT)
     figures = {
         "literal, s": literal,
-        "footval, median of 5, s": ours,
+        "footval with the paper's fixed strengths, median of 5, s": ours,
         "times faster (target 200)": literal / ours,
         "largest difference in points, in standard errors": float(apart.max()),
+        "with doubt about strengths, median of 5, s": sorted(doubting)[2],
         "one what-if, s": timed(lambda: compare(league, league.squads[1:], runs))[1],
         "every player's marginal worth, s": timed(lambda: marginal_worth(league, runs))[1],
         "ten times the seasons, times the time": timed(lambda: simulate(made_up_league(), 10 * runs))[1] / ours,

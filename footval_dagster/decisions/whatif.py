@@ -119,7 +119,8 @@ def describe(db: Snapshot, league: League) -> list[str]:
         "SELECT 1 FROM matches WHERE league_id = ? AND season = ? LIMIT 1", [league.league_id, league.season]
     ):
         notes.append("The season's clubs are not known yet, so last season's stand in.")
-    notes.append("Ratings are held fixed all season, so the odds are surer than real seasons turn out.")
+    if not league.doubt:
+        notes.append("The paper holds strengths fixed all season, so its odds are surer than real seasons turn out.")
     if league.outlook in ("preview", "running"):
         notes.append("A player whose departure is not in the data still counts at his old club.")
     sizes = league.clubs["club_id"].map(league.squads["club_id"].value_counts()).fillna(0)

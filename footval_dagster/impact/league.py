@@ -12,7 +12,16 @@ from footval_dagster.impact.selection import eleven_strength
 
 SQUAD_COLUMNS = ["player_id", "name", "club_id", "role", "rating", "rating_sd", "basis"]
 
+OPENING_DOUBT = 0.18
+_MATCHES_TO_HALVE_VARIANCE = 15
+"""Both were chosen on the Premier League up to 2013-14, with `benchmarks.season_ranges --tune`."""
+
 _erfc = np.vectorize(math.erfc, otypes=[float])
+
+
+def doubt_after(matches_rated: float) -> float:
+    """`League.doubt` once the ratings have seen this many of each club's matches of the season."""
+    return OPENING_DOUBT / math.sqrt(1 + matches_rated / _MATCHES_TO_HALVE_VARIANCE)
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,8 @@ class League:
     unavailable: float
     variant: str = "footval"
     """Whose ratings and probit: ours or the paper's."""
+    doubt: float = 0.0
+    """How far a club's strength may be off for a whole season: a standard deviation, with a match's luck as 1."""
 
     @property
     def labels(self) -> dict[str, object]:

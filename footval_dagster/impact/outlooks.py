@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.errors import NotEnoughData
-from footval_dagster.impact.league import SQUAD_COLUMNS, League, Prizes, Probit
+from footval_dagster.impact.league import SQUAD_COLUMNS, League, Prizes, Probit, doubt_after
 from footval_dagster.impact.settings import SimulationSettings
 from footval_dagster.limits import MAX_LEAGUE_CLUBS, MAX_MATCHES_PER_CLUB
 from footval_dagster.tables.seasons import season_label
@@ -139,6 +139,8 @@ def set_up(
         raise NotEnoughData(f"{name} {season_label(season)} has {len(clubs)} clubs; the limit is {MAX_LEAGUE_CLUBS}")
     if known.median() < LEAST_SQUAD:
         raise NotEnoughData(f"most squads of {name} {season_label(season)} are unknown; add that league's line-ups")
+    # Results that the ratings have not seen change the table, but say nothing more of the clubs' strengths.
+    rated = 2 * (matches["date"] <= min(start, ratings.model["as_of"])).sum() / len(clubs)
     return League(
         name=name,
         league_id=league_id,
@@ -156,6 +158,7 @@ def set_up(
         stand_in=float(squads["rating"].quantile(_STAND_IN_QUANTILE)),
         unavailable=settings.unavailable,
         variant=ratings.model["variant"],
+        doubt=0.0 if ratings.model["variant"] == "published" else doubt_after(rated),
     )
 
 

@@ -1,7 +1,7 @@
 """Many seasons of a league at once.
 
-Availability is drawn afresh for each match, so fixtures are independent and each needs only its average odds. Each
-fixture has random numbers of its own, which are the same whatever the squads, so differences stand out from the noise.
+Availability is drawn afresh for each match, so a fixture needs only its average odds. Its random numbers are the same
+whatever the squads, so differences stand out from the noise.
 """
 
 from itertools import combinations
@@ -11,11 +11,11 @@ import pandas as pd
 
 from footval_dagster.errors import FootvalError
 from footval_dagster.impact.league import League, Prizes
+from footval_dagster.impact.luck import STEPS, MatchLuck, SeasonLuck, sixteen_bit_draws
 from footval_dagster.limits import MAX_LEAGUE_CLUBS, MAX_MATCHES_PER_CLUB, MAX_SIMULATED_SEASONS
 
 MEASURES = ("points", "p_title", "p_europe", "p_relegation", "revenue")
 MIN_SEASONS = 100
-_STEPS = 2**16 - 1
 _TIE_BITS, _CLUB_BITS = 15, (MAX_LEAGUE_CLUBS - 1).bit_length()
 _GOAL_DIFFERENCE_SD = 1.3
 """Of one match. It decides how safe a lead in goal difference is."""
@@ -34,15 +34,14 @@ class Seasons:
         self.league, self.runs = league, runs
         rng = np.random.default_rng(seed)
         self._tie_break = self._draw_tie_breaks(rng)
-        self._bits = np.random.SFC64(0)
-        self._streams = rng.bit_generator.random_raw((len(league.fixtures), 4))
-        self._limits = self._odds_as_limits(*league.strengths)
+        self._luck = (SeasonLuck if league.doubt else MatchLuck)(league, runs, rng)
+        self._limits = self._luck.limits(*league.odds(*league.strengths))
 
         # Counting in bytes is what makes this fast. An away side wins or draws every match, less what the host takes.
-        away_matches = np.bincount(league.fixtures[:, 1], minlength=len(league.clubs)).astype(np.uint8)
-        wins, undefeated = (np.repeat(away_matches[:, None], runs, axis=1) for _ in range(2))
+        away_matches = np.bincount(league.fixtures[:, 1], minlength=len(league.clubs))
+        wins, undefeated = (_in_every_season(away_matches, runs) for _ in range(2))
         for fixture, (home, away) in enumerate(league.fixtures.tolist()):
-            won, unbeaten = _results(self._draws(fixture), *self._limits[fixture])
+            won, unbeaten = _results(self._luck.draws(fixture), *self._limits[fixture])
             wins[home] += won
             undefeated[home] += unbeaten
             wins[away] -= unbeaten
@@ -51,9 +50,9 @@ class Seasons:
 
     def replayed(self, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
         """The points of these same seasons, had the clubs been of other strengths."""
-        limits, points = self._odds_as_limits(mean, variance), self.points.copy()
+        limits, points = self._luck.limits(*self.league.odds(mean, variance)), self.points.copy()
         for fixture in np.flatnonzero((limits != self._limits).any(axis=1)).tolist():
-            draws, (home, away) = self._draws(fixture), self.league.fixtures[fixture]
+            draws, (home, away) = self._luck.draws(fixture), self.league.fixtures[fixture]
             before, after = _results(draws, *self._limits[fixture]), _results(draws, *limits[fixture])
             won, unbeaten = ((new - old).view(np.int8) for old, new in zip(before, after, strict=True))
             points[home] += 2 * won + unbeaten
@@ -74,20 +73,12 @@ class Seasons:
     def places(self, points: np.ndarray) -> np.ndarray:
         """All final places, from 0. Each club starts behind all those listed before it, and passes some."""
         order = self._order(points)
-        places = np.repeat(np.arange(len(order), dtype=np.uint8)[:, None], self.runs, axis=1)
+        places = _in_every_season(np.arange(len(order)), self.runs)
         for first, later in combinations(range(len(order)), 2):
             passed = (order[later] > order[first]).view(np.uint8)
             places[first] += passed
             places[later] -= passed
         return places
-
-    def _draws(self, fixture: int) -> np.ndarray:
-        self._bits.state = self._bits.state | {"state": {"state": self._streams[fixture]}}
-        return _sixteen_bit_draws(self._bits, self.runs)
-
-    def _odds_as_limits(self, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
-        home, away = self.league.odds(mean, variance)
-        return np.rint(np.column_stack([home, 1 - away]) * _STEPS).astype(np.uint16)
 
     def _draw_tie_breaks(self, rng: np.random.Generator) -> np.ndarray:
         """Who wins a tie: goal difference so far, blurred by the matches to come. From a blank table, pure chance."""
@@ -101,15 +92,15 @@ class Seasons:
         shuffle = rng.integers(2**_CLUB_BITS, size=self.runs, dtype=np.int32)
         ties = np.empty((clubs, self.runs), np.int32)
         for club, row in enumerate(ties):
-            spread = _sixteen_bit_draws(rng.bit_generator, self.runs) * np.float32(scale * blur[club] / _STEPS)
+            spread = sixteen_bit_draws(rng.bit_generator, self.runs) * np.float32(scale * blur[club] / STEPS)
             row[:] = spread + np.float32(scale * (lowest[club] - lowest.min()))
             row <<= _CLUB_BITS
             row += shuffle ^ club
         return ties
 
 
-def _sixteen_bit_draws(bits: np.random.BitGenerator, count: int) -> np.ndarray:
-    return bits.random_raw(-(-count // 4)).view(np.uint16)[:count]
+def _in_every_season(counts: np.ndarray, runs: int) -> np.ndarray:
+    return np.full((len(counts), runs), counts.astype(np.uint8)[:, None])
 
 
 def _results(draws: np.ndarray, home_win_below: int, away_win_from: int) -> tuple[np.ndarray, np.ndarray]:

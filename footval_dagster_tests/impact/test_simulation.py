@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 
 from benchmarks.simulation import made_up_league, pick_elevens, simulate_literally
 from footval_dagster.errors import FootvalError
-from footval_dagster.impact.league import Probit
+from footval_dagster.impact.league import OPENING_DOUBT, Probit
 from footval_dagster.impact.selection import eleven_strength
 from footval_dagster.impact.simulation import compare, simulate
 from footval_dagster.impact.worth import marginal_worth, worth_to_each_club
 from footval_dagster.limits import MAX_SIMULATED_SEASONS
+
+either_variant = pytest.mark.parametrize("doubt", [0, OPENING_DOUBT])
 
 
 def test_the_papers_odds_for_equal_teams():
@@ -80,14 +82,34 @@ def test_a_finished_table_stands_and_goal_difference_breaks_its_ties():
     assert table["place"].to_numpy() == pytest.approx([3.5, 2, 1, 3.5], abs=0.03)
 
 
-def test_the_same_squads_change_nothing_at_all():
-    league = made_up_league(6)
+def test_doubt_keeps_expected_points_and_spreads_them_as_a_literal_draw_does():
+    league, runs, rng = made_up_league(12, unavailable=0, doubt=0.25), 40_000, np.random.default_rng(1)
+    strength = league.probit.gamma * league.strengths[0][:, None] + 0.25 * rng.standard_normal((12, runs))
+    points = np.zeros((12, runs))
+    for home, away in league.fixtures:
+        showing = strength[home] - strength[away] + rng.normal(0, np.sqrt(1 - 2 * 0.25**2), runs)
+        won, lost = showing > league.probit.theta2, showing < league.probit.theta1
+        points[home] += 1 + 2 * won - lost
+        points[away] += 1 + 2 * lost - won
+
+    table, fixed = simulate(league, runs)[0], simulate(replace(league, doubt=0), runs)[0]
+
+    computed = [league.expected_points(club, league.squad(club))[0] for club in range(12)]
+    assert (np.abs(table["points"] - computed) < 4 * table["points_se"]).all()
+    assert table["points_se"].to_numpy() == pytest.approx(points.std(axis=1) / np.sqrt(runs), rel=0.02)
+    assert table["p_title"].max() < fixed["p_title"].max() - 0.03
+
+
+@either_variant
+def test_the_same_squads_change_nothing_at_all(doubt):
+    league = made_up_league(6, doubt=doubt)
     change = compare(league, league.squads.sample(frac=1, random_state=0), 1000).filter(like="_change")
     assert (change == 0).all(axis=None)
 
 
-def test_a_changes_error_is_its_spread_over_seeds_and_far_below_a_levels():
-    league = made_up_league(6)
+@either_variant
+def test_a_changes_error_is_its_spread_over_seeds_and_far_below_a_levels(doubt):
+    league = made_up_league(6, doubt=doubt)
     without = league.squads.drop(league.squad(0)["rating"].idxmax())
     tries = pd.DataFrame([compare(league, without, 2000, seed).iloc[0] for seed in range(30)])
     for measure in ("points", "revenue"):
@@ -95,8 +117,9 @@ def test_a_changes_error_is_its_spread_over_seeds_and_far_below_a_levels():
     assert tries["points_change_se"].mean() < tries["points_se"].mean() / 2
 
 
-def test_marginal_worth_and_best_club_agree_with_whatifs():
-    league, runs = made_up_league(8), 60_000
+@either_variant
+def test_marginal_worth_and_best_club_agree_with_whatifs(doubt):
+    league, runs = made_up_league(8, doubt=doubt), 60_000
     worth = marginal_worth(league, runs)
     for rank in (0, 20, 60):
         player = worth.iloc[rank]
@@ -106,7 +129,7 @@ def test_marginal_worth_and_best_club_agree_with_whatifs():
         assert player["revenue"] == pytest.approx(lost["revenue_change"], abs=4 * abs(lost["revenue_change_se"]))
     at_own_club = worth_to_each_club(league, worth.iloc[[0]], runs).set_index("club_id").loc[worth["club_id"].iloc[0]]
     assert at_own_club["points"] == pytest.approx(worth["points"].iloc[0])
-    assert at_own_club["revenue"] == pytest.approx(worth["revenue"].iloc[0], rel=1e-3)
+    assert at_own_club["revenue"] == pytest.approx(worth["revenue"].iloc[0], abs=at_own_club["revenue_se"])
 
 
 @pytest.mark.parametrize("runs", [0, MAX_SIMULATED_SEASONS + 1])

@@ -7,7 +7,10 @@ import pandas as pd
 import pytest
 
 from footval_dagster.decisions import whatif
+from footval_dagster.impact.outlooks import Ratings, set_up
+from footval_dagster.impact.settings import SimulationSettings
 from footval_dagster.impact.simulation import simulate
+from footval_dagster.tables.impact import REVENUE_RULES
 
 
 @pytest.fixture
@@ -73,6 +76,18 @@ def test_results_up_to_a_day_are_kept(db):
     left = db.rows("FROM matches WHERE league_id = 'X1L' AND season = 2023 AND date > '2024-01-01'")
     ids = league.clubs["club_id"].to_numpy()
     assert sorted(ids[league.fixtures].tolist()) == sorted([m["home_club_id"], m["away_club_id"]] for m in left)
+
+
+def test_doubt_is_ours_alone_and_shrinks_only_with_matches_that_the_ratings_have_seen(db, league):
+    assert whatif.load_league(db, "X1L", 2023, variant="published").doubt == 0
+    assert whatif.load_league(db, "X1L", 2023, start=date(2024, 1, 1)).doubt == league.doubt > 0
+    matches = db.frame("FROM matches WHERE league_id = 'X1L' AND season = 2023")
+    day, model = pd.Timestamp("2024-01-01"), db.frame("FROM match_models WHERE variant = 'footval'").iloc[0].copy()
+    model["as_of"] = day
+    ratings = Ratings(db.frame("FROM plus_minus WHERE as_of = ?", [league.ratings_as_of]), model)
+    rules = db.table(REVENUE_RULES).assign(own=True)
+    running = set_up(matches, 2023, "running", day, league.squads, ratings, rules, SimulationSettings())
+    assert 0 < running.doubt < 0.9 * league.doubt
 
 
 def test_worth_and_where_agree_on_his_own_club(ask, league):
