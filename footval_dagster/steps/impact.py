@@ -15,7 +15,7 @@ from footval_dagster.steps.step import Inputs, Result, step
 from footval_dagster.tables import impact as tables
 from footval_dagster.tables.matches import MATCH_PLAYERS, MATCH_SEGMENTS, MATCHES
 from footval_dagster.tables.shared import CALIBRATION, MODEL_SCORES
-from footval_dagster.tables.transfermarkt import TM_CLUB_SEASONS, TM_PLAYERS, TM_SIGHTINGS, TM_VALUATIONS
+from footval_dagster.tables.transfermarkt import TM_CLUB_SEASONS, TM_PLAYERS, TM_SIGHTINGS, TM_VALUATIONS, TM_WINDOWS
 from footval_dagster.tables.wyscout import WYSCOUT_SEASONS
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ MATCH_SCORES = MODEL_SCORES.part("match_outcome_scores")
 MATCH_CALIBRATION = CALIBRATION.part("match_outcome_calibration")
 
 _HISTORY = (MATCHES, MATCH_SEGMENTS, MATCH_PLAYERS)
+_WHEREABOUTS = (TM_SIGHTINGS, TM_CLUB_SEASONS, TM_WINDOWS)
 _WORTH_SHARE = 5
 """Marginal worth needs many simulations of a league, so each has this many times fewer seasons."""
 
@@ -123,7 +124,7 @@ def published_search(data: Inputs) -> Result:
     "impact",
     writes=[tables.PLUS_MINUS, tables.MATCH_MODELS],
     needs=_HISTORY,
-    uses=[tables.LINEUP_GAPS, MATCH_PEOPLE, TM_PLAYERS, TM_VALUATIONS, TM_SIGHTINGS, TM_CLUB_SEASONS, WYSCOUT_SEASONS],
+    uses=[tables.LINEUP_GAPS, MATCH_PEOPLE, TM_PLAYERS, TM_VALUATIONS, *_WHEREABOUTS, WYSCOUT_SEASONS],
     seasons=[MATCH_PLAYERS, TM_VALUATIONS],
     snapshots=True,
     settings=[RatingSettings],
@@ -141,9 +142,7 @@ def player_ratings(data: Inputs) -> Result:
     in_leagues = history.players[history.league >= 0]
     players = players.assign(
         name=players["player_id"].map(names).astype("str").fillna("Player " + players["player_id"].astype("str")),
-        club_id=ratings.current_clubs(
-            players["player_id"], day, in_leagues, data.read(TM_SIGHTINGS), data.read(TM_CLUB_SEASONS)
-        ),
+        club_id=ratings.current_clubs(players["player_id"], day, in_leagues, *map(data.read, _WHEREABOUTS)),
     )
     about = ["season", "league", "player_id", "name", "position", "club_id", "minutes"]
     statistics = data.read(WYSCOUT_SEASONS, [*about, *STATISTICS], since=data.season - 1)

@@ -1,6 +1,6 @@
 """The squad and the players whom the club could get, as options for the optimiser."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any
@@ -10,6 +10,7 @@ import pandas as pd
 from footval_dagster.decisions import whatif
 from footval_dagster.decisions.cards import Card
 from footval_dagster.decisions.market import Club, Market
+from footval_dagster.decisions.moments import Moment
 from footval_dagster.decisions.pay import wage_estimates
 from footval_dagster.decisions.plan.optimiser import Option
 from footval_dagster.decisions.plan.reach import Reach, just_moved
@@ -98,10 +99,25 @@ def _option(card: Card, rated: Any, league: League, home: list[str], rules: Plan
     )
 
 
+def _why_no_fee(card: Card, club: Club, moment: Moment, rules: PlanRules) -> str | None:
+    """Why the club can't count on selling this member of its squad."""
+    if card.club_id not in (None, club.club_id) or (card.contract_end and card.contract_end <= moment.as_of):
+        return "they are on record elsewhere or out of contract"
+    vouched_for = card.contract_end or "price_eur" in card.from_sheet
+    if not (moment.mid_season or vouched_for) and (card.age or 0) >= rules.sale_needs_contract_from:
+        return f"they are {rules.sale_needs_contract_from} or older with no contract on record, and may have left"
+    return None
+
+
 def gather(market: Market, league: League, club: Club, request: PlanRequest, rules: PlanRules) -> Pool:
     named, squad = _named(market, request), league.squad(club.club_id or 0)
     own = {row.player_id: Card(row.player_id, row.name) for row in squad.itertuples()}
     own |= {card.player_id: card for card in cards_of(market, list(own))}
+    no_fee = defaultdict(list)
+    for card in own.values():
+        if card.price_eur is not None and (reason := _why_no_fee(card, club, market.moment, rules)):
+            own[card.player_id] = replace(card, price_eur=None, price_basis=None)
+            no_fee[reason].append(card.name)
     passed_over = own.keys() | named["ban"]
     others = [_on_offer(card, named) for card in market.cards.values() if card.player_id not in passed_over]
     wages = _wages(market, club, [*own.values(), *others])
@@ -145,6 +161,10 @@ def gather(market: Market, league: League, club: Club, request: PlanRequest, rul
         for row in ratings.itertuples()
     ]
     notes = [_quota_note(home)]
+    notes += [
+        f"No fee is counted for {', '.join(names)}: {reason}. The club sheet can correct that."
+        for reason, names in no_fee.items()
+    ]
     if kept := [card.name for card in rising if fixed[card.player_id]]:
         notes.append(
             f"Not for sale, as they are forecast to rise by {rules.keep_rising:.0%} or more: {', '.join(kept)}."

@@ -46,6 +46,9 @@ class PlanRules(Section):
     max_signings: int = Field(4, ge=0, le=MAX_PLAN_MOVES, description="The most arrivals in one window.")
     max_sales: int = Field(3, ge=0, le=MAX_PLAN_MOVES, description="The most sales in one window.")
     max_age: int = Field(30, ge=15, description="Older players are signed only when locked or on the club sheet.")
+    sale_needs_contract_from: int = Field(
+        30, ge=15, description="From this age, a summer plan counts on a sale only if the contract's end is on record."
+    )
     reach: float = Field(
         1.25, gt=0, description="How far above the club's own squad value, top value and top wage it can attract."
     )
