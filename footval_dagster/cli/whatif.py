@@ -33,6 +33,8 @@ def _on_screen(table: pd.DataFrame) -> pd.DataFrame:
         # Only a club that gains or loses a player has a range.
         bounds = ["points_change_low", "points_change_high"]
         table.loc[table[bounds[0]] == table[bounds[1]], bounds] = float("nan")
+    if "from_sheet" in table:
+        table = table.assign(name=table["name"].mask(table["from_sheet"], table["name"] + "*"))
     table = table.filter(_ON_SCREEN).dropna(axis="columns", how="all")
     numbers = table.select_dtypes("number").columns
     digits = {name: -3 if "revenue" in name else 2 if "points" in name and "_se" not in name else 3 for name in numbers}
@@ -67,6 +69,7 @@ def whatif(
     from footval_dagster.decisions import typed_moves
     from footval_dagster.decisions import whatif as questions
     from footval_dagster.decisions.paper_cases import PAPER_NOTE, paper_cases
+    from footval_dagster.decisions.sheet_squads import sheet_known_for
     from footval_dagster.impact.simulation import simulate
     from footval_dagster.impact.worth import marginal_worth
 
@@ -83,7 +86,9 @@ def whatif(
         year = parse_season(season)
         league = league or typed_moves.league_meant(db, year, typed.clubs, [*typed.players, *filter(None, [where])])
         variant = "published" if published else "footval"
-        setting = questions.load_league(db, league, year, preview, parse_day(start, "--from"), variant)
+        public = questions.load_league(db, league, year, preview, parse_day(start, "--from"), variant)
+        sheet = sheet_known_for(db, public)
+        setting, moves = sheet.league, []
         notes = questions.describe(db, setting)
         if typed.players:
             moves = typed.resolved(db, setting)
@@ -92,13 +97,15 @@ def whatif(
         elif where:
             player_id = typed_moves.find_player(db, setting, where)
             table = questions.best_clubs(db, setting, player_id, runs)
-            notes += typed_moves.in_words(db, setting, [questions.Move(player_id, None)], only_ratings=True)
+            moves = [questions.Move(player_id, None)]
+            notes += typed_moves.in_words(db, setting, moves, only_ratings=True)
         elif worth:
             table = marginal_worth(setting, runs)
             table = table[table["club_id"] == typed_moves.find_club(db, setting, club)] if club else table
+            table = table.assign(from_sheet=table["player_id"].isin(sheet.marked))
         else:
             table = simulate(setting, runs)[0].sort_values("points", ascending=False)
     table = table.assign(**setting.labels)
     title = f"{setting.name} {season_label(setting.season)}, {runs:,} seasons"
     show(_on_screen(table) if format == Format.TABLE else table, format, place, title)
-    note("\n".join([*notes, "Columns that end in _se are Monte Carlo errors."]))
+    note("\n".join([*notes, *sheet.notes(moves), "Columns that end in _se are Monte Carlo errors."]))

@@ -7,7 +7,8 @@ from typing import Any
 from footval_dagster.decisions import whatif
 from footval_dagster.decisions.caching import per_version
 from footval_dagster.decisions.market import Club, Market, NotFound, closest
-from footval_dagster.decisions.search import cards_of, one_player
+from footval_dagster.decisions.search import one_player
+from footval_dagster.decisions.sheet_squads import SheetLeague, with_club_sheet
 from footval_dagster.errors import FootvalError
 from footval_dagster.impact.league import League
 from footval_dagster.impact.settings import SimulationSettings
@@ -34,6 +35,10 @@ class Outlook:
     """Best first, with `places`, the chance of each. With moves, each measure also has `_change` and `_change_se`."""
     moves: Rows
     notes: list[str]
+    sheet_notes: list[str]
+    """What the club sheet changes or says."""
+    from_sheet: list[int]
+    """The players whom it moves, or has on loan or unavailable."""
 
 
 def records(frame: Any) -> Rows:
@@ -59,7 +64,7 @@ def plannable_clubs(market: Market) -> dict[str, list[Club]]:
     return {name: [club for club in clubs if club.league_id == league_id] for league_id, name in leagues}
 
 
-def league_ahead(market: Market, asked: str | None = None) -> League:
+def league_ahead(market: Market, asked: str | None = None) -> SheetLeague:
     """The season in progress or about to start, with the squads and ratings known then, and the club sheet's moves."""
     names = simulated_leagues(market)
     if not names:
@@ -72,12 +77,7 @@ def league_ahead(market: Market, asked: str | None = None) -> League:
     running = market.moment.newest and latest["outlook"] == "running"
     season = latest["season"] + (not running) if market.moment.newest else market.moment.pay_season + 1
     league = _loaded(market.db, found[0], season, not running, whatif.simulation_settings(market.db))
-    members = set(league.clubs["club_id"])
-    moved = [card for card in cards_of(market, list(market.sheet.terms())) if "club_id" in card.from_sheet]
-    moves = [whatif.Move(card.player_id, card.club_id if card.club_id in members else None) for card in moved]
-    at = dict(zip(league.squads["player_id"], league.squads["club_id"], strict=True))
-    moves = [move for move in moves if at.get(move.player_id) != move.to_club_id]
-    return league.with_squads(whatif.apply_moves(market.db, league, moves)) if moves else league
+    return with_club_sheet(market, league)
 
 
 @per_version(8)
@@ -112,7 +112,8 @@ def outlook(
     """`moves` are pairs of a player and the club that he joins, or None if he leaves the league."""
     if len(moves) > MAX_WHATIF_MOVES:
         raise FootvalError(f"Try up to {MAX_WHATIF_MOVES} moves at a time.")
-    league, runs = league_ahead(market, asked), whatif.simulation_settings(market.db).seasons
+    ahead = league_ahead(market, asked)
+    league, runs = ahead.league, whatif.simulation_settings(market.db).seasons
     names = dict(zip(league.clubs["club_id"].tolist(), league.clubs["club"], strict=True))
     at = dict(zip(league.squads["player_id"].tolist(), league.squads["club_id"].tolist(), strict=True))
     described: dict[int, dict[str, Any]] = {}
@@ -129,8 +130,8 @@ def outlook(
             "to_club": names.get(club_id),
         }
     clubs = _simulated(league, runs)
-    if described:
-        wanted = [whatif.Move(move["player_id"], move["to_club_id"]) for move in described.values()]
+    wanted = [whatif.Move(move["player_id"], move["to_club_id"]) for move in described.values()]
+    if wanted:
         changes = records(whatif.whatif(market.db, league, wanted))
         clubs = [club | change for club, change in zip(clubs, changes, strict=True)]
     return Outlook(
@@ -142,4 +143,6 @@ def outlook(
         clubs=sorted(clubs, key=lambda club: -club.get("points_after", club["points"])),
         moves=list(described.values()),
         notes=whatif.describe(market.db, league),
+        sheet_notes=ahead.notes(wanted),
+        from_sheet=ahead.marked,
     )

@@ -18,9 +18,9 @@ from footval_dagster.decisions.plan.candidates import Pool, gather
 from footval_dagster.decisions.plan.optimiser import Choice, Option, Window, best_choice, playing_shares, useful
 from footval_dagster.decisions.plan.request import PlanRequest
 from footval_dagster.decisions.plan.rules import PlanRules
+from footval_dagster.decisions.sheet_squads import SheetLeague
 from footval_dagster.decisions.whatif import describe, simulation_settings
 from footval_dagster.errors import FootvalError
-from footval_dagster.impact.league import League
 from footval_dagster.impact.simulation import compare
 from footval_dagster.tables.seasons import season_label
 
@@ -93,21 +93,22 @@ class WindowPlan:
         ]
 
 
-def _league_of(market: Market, club: Club) -> League:
+def _league_of(market: Market, club: Club) -> SheetLeague:
     rows = market.db.rows(
         "SELECT league_id FROM league_revenue WHERE club_id = ? ORDER BY abs(season - ?) LIMIT 1",
         [club.club_id, market.moment.season + 1],
     )
     if not rows:
         raise NotFound(f"{club.name}: {NOT_SIMULATED}")
-    league = league_ahead(market, rows[0]["league_id"])
+    ahead = league_ahead(market, rows[0]["league_id"])
+    league = ahead.league
     if league.season < market.moment.season:
         raise FootvalError(
             f"{league.name}'s matches end too early to plan {market.moment.label}. Pick an earlier season."
         )
     if club.club_id not in set(league.clubs["club_id"]) or league.squad(club.club_id or 0).empty:
         raise NotFound(f"{club.name} has no squad in the {league.name} of {season_label(league.season)}.")
-    return league
+    return ahead
 
 
 class _Planner:
@@ -115,7 +116,8 @@ class _Planner:
         settings = market.db.home.settings_path
         limits = request.model_dump(include={"max_signings", "max_sales"}, exclude_none=True)
         self.request, self.rules = request, PlanRules.load(settings).model_copy(update=limits)
-        self.club_id, self.league = club.club_id or 0, _league_of(market, club)
+        self.ahead = _league_of(market, club)
+        self.club_id, self.league = club.club_id or 0, self.ahead.league
         self.runs = simulation_settings(market.db).seasons
         self.pool: Pool = gather(market, self.league, club, request, self.rules)
         self.squad = [option for option in self.pool.options if option.own]
@@ -240,5 +242,5 @@ def plan_window(market: Market, request: PlanRequest) -> WindowPlan:
         plans=plans,
         considered=len(pool.options) - len(planner.squad),
         left_out=pool.left_out,
-        notes=[*describe(market.db, league), *pool.notes, *market.sheet.problems],
+        notes=[*describe(market.db, league), *pool.notes, *planner.ahead.notes()],
     )

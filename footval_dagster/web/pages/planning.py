@@ -24,7 +24,7 @@ def league_page(visit: Visiting, league: str | None = None, player: str = "", to
             found = outlook(market, league, attempt)
             break
     if found and club:
-        squads = league_ahead(market, found.league_id).squads
+        squads = league_ahead(market, found.league_id).league.squads
         members = squads[squads["club_id"].astype(str) == club].sort_values("rating", ascending=False)
         squad = cards_of(market, members["player_id"].tolist())
     kept = [f"{move['player_id']}>{move['to_club_id'] or ''}" for move in found.moves] if found else []
