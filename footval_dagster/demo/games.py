@@ -124,7 +124,7 @@ def _pick_sides(rng: np.random.Generator, skill: np.ndarray, absent: np.ndarray)
     starts, replaced_by = np.zeros(shape, dtype=bool), np.full(shape, -1)
     on, off = np.zeros(shape, dtype=int), np.zeros(shape, dtype=int)
     changed = rng.random((*shape[:2], len(_POSITIONS) - 1)).argsort(axis=2) < 3
-    rounds, clubs = np.indices(shape[:2])
+    rounds, clubs = np.mgrid[: shape[0], : shape[1]]
     for number, (position, (places, starters, *_)) in enumerate(_POSITIONS.items()):
         first = SQUAD.index(position)
         ranked = first + (-favour[..., first : first + places]).argsort(axis=2)

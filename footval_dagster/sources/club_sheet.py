@@ -6,7 +6,9 @@ from collections.abc import Mapping
 import pandas as pd
 
 from footval_dagster.errors import BadInput
+from footval_dagster.sources.pay.payroll import is_payroll
 from footval_dagster.sources.reading import Sheet, fold_header, has_columns, read_sheet
+from footval_dagster.sources.reading.amounts import headers_with_units, read_amounts
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.club_sheet import CLUB_SHEET, SHEET_AMOUNTS
 from footval_dagster.tables.table import Table
@@ -29,20 +31,13 @@ ALIASES = {
     "period": ["wage period", "per"],
 }
 _AMOUNTS = (*SHEET_AMOUNTS, "weekly_wage", "annual_wage")
-_SIGNS = {"€": "EUR", "£": "GBP", "$": "USD", "EUR": "EUR", "GBP": "GBP", "USD": "USD"}
-
-
-def _headers(column: str) -> dict[str, str | None]:
-    """Each way to head an amount's column, with the currency that it names."""
-    spellings = [column, *ALIASES.get(column, [])]
-    signed = {form.format(text, sign): code for text in spellings for sign, code in _SIGNS.items() for form in _FORMS}
-    return {**signed, **dict.fromkeys(spellings)}
-
-
-_FORMS = ("{} {}", "{} ({})")
-_AMOUNT_HEADERS = {column: _headers(column) for column in _AMOUNTS}
-_ALL_ALIASES = ALIASES | {column: list(headers) for column, headers in _AMOUNT_HEADERS.items()}
-_MONEY_WORD = re.compile(r"wage|salary|demand|asking|clause", re.IGNORECASE)
+_AMOUNT_HEADERS = {column: headers_with_units(column, *ALIASES.get(column, [])) for column in _AMOUNTS}
+_TELLING_ALIASES = ALIASES | {column: list(headers) for column, headers in _AMOUNT_HEADERS.items()}
+_TELLING_ALIASES["demand"] = list(headers_with_units("demand", "wage demand", "weekly demand", "annual demand"))
+# Providers use these too, so they are read but don't mark a file as a club's own.
+_PROVIDERS_CONTRACT_END = ["contract expires", "contract end date", "contract expiry date", "contract expiration date"]
+_ALL_ALIASES = _TELLING_ALIASES | {"contract_end": [*ALIASES["contract_end"], *_PROVIDERS_CONTRACT_END]}
+_MONEY_WORD = re.compile(r"wage|salary|amount|demand|asking|clause|loan.?fee", re.IGNORECASE)
 TERMS = ("contract_end", "asking_price", "release_clause", "loan_fee", "unavailable", "home_grown")
 PAYMENTS_A_YEAR = {"week": 52, "weekly": 52, "month": 12, "monthly": 12, "year": 1, "yearly": 1, "annual": 1}
 _PROVIDERS_COLUMNS = ("season", "season_end_year", "season_start_year", "last_season", "minutes played", "url")
@@ -50,22 +45,19 @@ _PROVIDERS_COLUMNS = ("season", "season_end_year", "season_start_year", "last_se
 
 def recognises(file: InputFile) -> bool:
     def has_any(*names: str) -> bool:
-        return has_columns(file, *names, at_least=1, aliases=_ALL_ALIASES)
+        return has_columns(file, *names, at_least=1, aliases=_TELLING_ALIASES)
 
     # The fantasy game's list of clubs also has `name` and `unavailable`.
     if has_columns(file, "short_name", "strength"):
         return False
-    only_ours = has_any("asking_price", "release_clause", "unavailable")
-    return has_any("name", "player_id") and has_any(*TERMS) and (only_ours or not has_any(*_PROVIDERS_COLUMNS))
+    if not has_any("name", "player_id") or not has_any(*TERMS, "demand") or is_payroll(file):
+        return False
+    return has_any("asking_price", "release_clause", "unavailable", "demand") or not has_any(*_PROVIDERS_COLUMNS)
 
 
 def _amount(sheet: Sheet, column: str) -> tuple[pd.Series, pd.Series]:
-    amount = sheet.money(column)
-    sheet.refuse(amount < 0, f"{column!r} is negative")
-    named = {fold_header(header): code for header, code in _AMOUNT_HEADERS[column].items()}
-    in_header = next(filter(None, (named.get(fold_header(header)) for header in sheet.columns)), None)
-    currency = sheet.currency(column).fillna(in_header or sheet.currency("currency")).fillna("EUR")
-    return amount, currency.where(amount.notna())
+    amount, currency = read_amounts(sheet, _AMOUNT_HEADERS[column])
+    return amount, currency.fillna("EUR").where(amount.notna())
 
 
 def _refuse_unread_amounts(sheet: Sheet) -> None:
@@ -73,7 +65,8 @@ def _refuse_unread_amounts(sheet: Sheet) -> None:
     known = {fold_header(header) for name, headers in _ALL_ALIASES.items() for header in (name, *headers)}
     for header in sheet.columns:
         if _MONEY_WORD.search(header) and fold_header(header) not in known:
-            raise BadInput(sheet.file.name, f"can't tell what {header!r} holds; name it one of {', '.join(_AMOUNTS)}")
+            fix = f"name it one of {', '.join(_AMOUNTS)} or, if this is a payroll, add a column 'season'"
+            raise BadInput(sheet.file.name, f"can't tell what {header!r} holds; {fix}")
 
 
 def _annual_wage(sheet: Sheet) -> tuple[pd.Series, pd.Series]:

@@ -6,12 +6,19 @@ from collections.abc import Mapping
 import pandas as pd
 
 from footval_dagster.errors import NeedsOption
-from footval_dagster.sources.reading import Sheet, fold_header, has_columns, read_sheet
+from footval_dagster.sources.reading import Sheet, fold_header, has_columns, read_sheet, why_unreadable
+from footval_dagster.sources.reading.headers import header_names
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.published_value import GOLDEN_BOY_JURIES, GOLDEN_BOY_NOMINEES
 from footval_dagster.tables.table import Table
 
-_ALIASES = {"player": ["name", "player name", "nominee"], "rank": ["place", "jury rank"], "player_id": ["id"]}
+_ALIASES = {
+    "player": ["name", "player name", "full name", "nominee"],
+    "rank": ["place", "jury rank"],
+    "player_id": ["transfermarkt id"],
+}
+_BESIDE_A_VOTE = ("year", "club", "team", "points", "votes", "country", "nationality", "age", "position")
+_JURY_COLUMNS = {fold_header(name) for names in (_ALIASES, *_ALIASES.values(), _BESIDE_A_VOTE) for name in names}
 _YEARS = range(2001, 2100)
 
 
@@ -20,13 +27,18 @@ def _names_players(file: InputFile) -> bool:
 
 
 def _is_nominees(file: InputFile) -> bool:
-    labelled = "nominee" in file.name.lower() or has_columns(file, "nominee", "predicted_rank", at_least=1)
-    return labelled and _names_players(file)
+    if re.search(r"nominee|goldenboy.*(shortlist|candidates)", fold_header(file.name)):
+        return not why_unreadable(file)
+    return has_columns(file, "nominee", "predicted_rank", at_least=1) and _names_players(file)
 
 
 def _is_jury(file: InputFile) -> bool:
-    ranked = has_columns(file, "year") and has_columns(file, "rank", *_ALIASES["rank"], at_least=1)
-    return (ranked or "goldenboy" in fold_header(file.name)) and _names_players(file) and not _is_nominees(file)
+    if not _names_players(file) or _is_nominees(file):
+        return False
+    # A list of top scorers or earners has years and ranks too, beside what it ranks by.
+    ranked = has_columns(file, "year", "rank", aliases=_ALIASES)
+    only_a_vote = ranked and set(map(fold_header, header_names(file, _ALIASES))) <= _JURY_COLUMNS
+    return only_a_vote or "goldenboy" in fold_header(file.name)
 
 
 def _years(sheet: Sheet, file: InputFile) -> pd.Series | int:

@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from footval_dagster.errors import BadInput, NeedsOption
-from footval_dagster.sources.reading import has_columns, read_sheet
+from footval_dagster.sources.reading import Sheet, fold_header, has_columns, read_sheet
+from footval_dagster.sources.reading.amounts import headers_with_units, read_amounts
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.impact import REVENUE_RULES, ZONES
 from footval_dagster.tables.seasons import FIRST_SEASON
@@ -17,24 +18,36 @@ SHIPPED_RULES = Path(__file__).with_name("premier_league_revenue.csv")
 AMOUNTS = ("revenue", "league_payment", "european_income", "next_season")
 
 _ALIASES = {"place": ["position", "rank"], "season": ["from_season"]}
+_AMOUNT_HEADERS = {name: headers_with_units(name) for name in AMOUNTS}
+_ALIASES |= {name: list(headers) for name, headers in _AMOUNT_HEADERS.items()}
 _ZONES = {zone: zone for zone in ZONES} | {"european": "europe", "relegated": "relegation"}
 _ZONES |= dict.fromkeys(["champions league", "europa league", "conference league"], "europe")
 
 
 def _recognises(file: InputFile) -> bool:
-    return has_columns(file, "place", aliases=_ALIASES) and has_columns(file, *AMOUNTS, at_least=1)
+    return has_columns(file, "place", aliases=_ALIASES) and has_columns(file, *AMOUNTS, at_least=1, aliases=_ALIASES)
+
+
+def _refuse_unread_amounts(sheet: Sheet) -> None:
+    """Passing over `European income (NOK m)` would leave a total that is too small."""
+    known = {fold_header(header) for headers in _AMOUNT_HEADERS.values() for header in headers}
+    for header in sheet.columns:
+        if fold_header(header).startswith(tuple(map(fold_header, AMOUNTS))) and fold_header(header) not in known:
+            fix = "head it with the name alone, and give the currency in a 'currency' column"
+            raise BadInput(sheet.file.name, f"can't tell what {header!r} holds; {fix}")
 
 
 def read_rules(file: InputFile) -> pd.DataFrame:
     """Rows of `revenue_rules`. A place's revenue is the sum of its amounts."""
     sheet = read_sheet(file, expect=["league", "place", *AMOUNTS], aliases=_ALIASES)
+    _refuse_unread_amounts(sheet)
     given = [name for name in AMOUNTS if sheet.has(name)]
     if "revenue" in given and len(given) > 1:
         raise BadInput(file.name, f"has both 'revenue' and {given[1]!r}; give either the total or its parts")
-    amounts = pd.DataFrame({name: sheet.money(name) for name in given})
+    figures, named_in = zip(*(read_amounts(sheet, _AMOUNT_HEADERS[name]) for name in given), strict=True)
+    amounts = pd.concat(figures, axis=1)
     sheet.refuse(amounts.isna().all(axis=1), "has no amount; write 0 if the place brings nothing")
-    sheet.refuse((amounts < 0).any(axis=1), "an amount is negative")
-    currencies = set(pd.concat([sheet.currency(name) for name in ("currency", *given)]).dropna())
+    currencies = set(pd.concat([sheet.currency("currency"), *named_in]).dropna())
     if len(currencies) != 1:
         found = f"mixes {' and '.join(sorted(currencies))}" if currencies else "names no currency"
         raise BadInput(file.name, f"{found}; give one, in a 'currency' column or with the amounts")

@@ -84,6 +84,10 @@ def test_a_sheet_saved_by_a_continental_excel_reads_the_same(tmp_path):
         ("player,asking_price\nA B,1m\nC D,ask Dave\n", "row 3: 'ask Dave'"),
         ("player,contract_end\nA B,2025\nC D,soon\n", "row 3: 'soon'"),
         ("player,asking_price,Wage (£k/week)\nA B,1m,40\n", "can't tell what 'Wage"),
+        ("player,contract_end,amount\nA B,2026,40k\n", "can't tell what 'amount'"),
+        ("player,asking_price,currency\nA B,1m,quid\n", "row 2: 'quid' in 'currency'"),
+        ("player,Asking price (€m)\nA B,2m\n", "row 2: '2m'"),
+        ("player,Asking price (€),Asking price (£)\nA B,2m,\nC D,,1m\n", "row 3: .* keep one"),
         ("player,asking_price\n,1m\n", "row 2: has neither a name nor a player_id"),
     ],
 )
@@ -97,6 +101,13 @@ def test_a_header_can_name_the_currency(tmp_path):
     (row,) = read(tmp_path, text).itertuples()
     assert (row.wage, row.wage_currency) == (52_000, "GBP")
     assert (row.asking_price_currency, row.release_clause_currency) == ("USD", "EUR")
+
+
+def test_a_header_can_name_the_unit(tmp_path):
+    text = "Player,Asking price (€m),Loan fee £k,Contract expires\nA B,2.5,200,2026-06-30\n"
+    (row,) = read(tmp_path, text).itertuples()
+    assert (row.asking_price, row.loan_fee, row.loan_fee_currency) == (2.5e6, 200e3, "GBP")
+    assert row.contract_end == pd.Timestamp("2026-06-30")
 
 
 def test_a_providers_file_with_contracts_is_no_club_sheet(tmp_path):

@@ -40,6 +40,7 @@ def test_nominees_take_their_year_from_a_column_the_name_or_the_season(sheet, na
     ("source", "name", "text", "message"),
     [
         (NOMINEES, "nominees.csv", "player\nBen Ash\n", "does not say the award's year"),
+        (NOMINEES, "nominees 2022.csv", "Ben Ash\nÉmile Oak\n", "no column 'player'"),
         (JURIES, "golden_boy.csv", "year,player\n2022,Ben Ash\n", "no column 'rank'"),
         (JURIES, "vote.csv", "year,rank,player\n22,1,Ben Ash\n", "row 2: 'year'"),
         (JURIES, "vote.csv", "year,rank,player\n2022,1,Ben Ash\n2022,2,Ben Ash\n", "row 3: .*two places"),
@@ -50,3 +51,7 @@ def test_bad_sheets_name_the_cause(sheet, source, name, text, message):
     assert source.recognises(file)
     with pytest.raises(BadInput, match=message):
         source.read(file)
+
+
+def test_a_lists_own_numbering_is_not_taken_for_transfermarkts_ids(sheet):
+    assert NOMINEES.read(sheet("nominees 2022.csv", "ID,Player\n1,Ben Ash\n"))["rows"]["player_id"].isna().all()

@@ -5,13 +5,40 @@ from footval_dagster.sources.source import InputFile
 from footval_dagster.store.inbox import files_under
 
 
+def claims_on(file):
+    return [source.name for source in footval_graph().source_of.values() if source.recognises(file)]
+
+
 @pytest.mark.parametrize("folder", ["demo_files", "real_data"])
 def test_no_file_is_claimed_by_two_sources(folder, request):
     folder = request.getfixturevalue(folder)
     contested = {}
     for path in files_under(folder):
         file = InputFile(path, path.relative_to(folder).as_posix())
-        claims = [source.name for source in footval_graph().source_of.values() if source.recognises(file)]
-        if len(claims) > 1:
+        if len(claims := claims_on(file)) > 1:
             contested[file.given_as] = claims
     assert contested == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "source"),
+    [
+        ("payroll 2023-24.csv", "Player,Weekly wage (£),Contract end", "club_payroll"),
+        ("wages 2023-24.csv", "name,amount,currency,period,contract expiry", "club_payroll"),
+        ("staff 2023-24.csv", "name,amount,currency,period,date", "club_payroll"),
+        ("staff.csv", "Player,Year,Annual salary (£),Contract expiry,Release clause", "club_payroll"),
+        ("staff.csv", "Player ID,Player name,Birth date,Position,Season,Annual salary (EUR)", "club_payroll"),
+        ("staff.csv", "Rank,Player,Year,Annual salary (EUR)", "club_payroll"),
+        ("squad.csv", "Player,Weekly wage (£),Contract expiry", "club_sheets"),
+        ("squad.csv", "Player,Weekly wage (£),Home-grown", "club_sheets"),
+        ("wages asked.csv", "Player,Club,Wage demand,Period", "club_sheets"),
+        ("targets.csv", "Player,Year,Rank,Weekly wage,Asking price (€m)", "club_sheets"),
+        ("golden boy 2022 shortlist.csv", "Full name,Club", "golden_boy_nominee_sheets"),
+        ("vote.csv", "Year,Rank,Player,Club,Points", "golden_boy_jury_sheets"),
+        ("rules.csv", "League,Position,Revenue (£m)", "revenue_rule_sheets"),
+        ("top scorers.csv", "Year,Rank,Player,Goals", None),
+    ],
+)
+def test_a_typed_sheet_goes_to_the_source_that_its_author_meant(tmp_path, name, header, source):
+    (tmp_path / name).write_text(header + "\n", encoding="utf-8")
+    assert claims_on(InputFile(tmp_path / name, name)) == ([source] if source else [])

@@ -77,3 +77,10 @@ def test_shipped_payments_are_the_real_ones_at_the_least_facility_fee(real_data,
     guaranteed = real["total"] - real["facility_fees"] + real["facility_fees"].min()
     shipped = pd.read_csv(SHIPPED_RULES).query("season == @season")["league_payment"]
     assert shipped.to_numpy() == pytest.approx(guaranteed.to_numpy(), rel=within)
+
+
+def test_a_part_with_its_unit_in_the_header_is_counted_or_refused(read):
+    sheet = "League,Place,League payment,European income ({})\nLiga,1,£100m,20.5\nLiga,2,£50m,0\n"
+    assert read(sheet.format("£m"))["revenue"].tolist() == [120.5e6, 50e6]
+    with pytest.raises(BadInput, match="can't tell what 'European income"):
+        read(sheet.format("lakh"))

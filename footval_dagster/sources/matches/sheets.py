@@ -16,6 +16,7 @@ from footval_dagster.sources.matches.common import (
     role_of,
     season_from_july,
 )
+from footval_dagster.sources.pay.payroll import is_payroll
 from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.matches import ROLE_OF_POSITION, SHEETS
@@ -146,7 +147,7 @@ def _layout(file: InputFile) -> str | None:
         return None
     for name, (_, certain, telling) in _LAYOUTS.items():
         if has_columns(file, *certain) and has_columns(file, *telling, at_least=2):
-            return name
+            return None if name == "players" and is_payroll(file) else name
     return None
 
 

@@ -14,7 +14,8 @@ from footval_dagster.sources.pay.fbref import is_wage_table
 from footval_dagster.sources.pay.mlspa import is_guide
 from footval_dagster.sources.pay.shared import line_of, newest_last, pay, seasons
 from footval_dagster.sources.reading import Sheet, has_columns, parse_currency, read_sheet
-from footval_dagster.sources.reading.headers import find_header
+from footval_dagster.sources.reading.headers import header_names
+from footval_dagster.sources.reading.numbers import parse_currency_code
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.pay_sources import PAYROLL
 from footval_dagster.tables.table import Table
@@ -22,8 +23,20 @@ from footval_dagster.tables.table import Table
 PER_YEAR = {"week": 52, "month": 12, "year": 1}
 
 _ALIASES = {
-    "name": ["player", "player name", "full name", "employee", "jugador", "nombre", "jogador", "nome", "spieler"],
-    "last name": ["surname"],
+    "name": [
+        "player",
+        "player name",
+        "full name",
+        "employee",
+        "employee name",
+        "jugador",
+        "nombre",
+        "jogador",
+        "nome",
+        "spieler",
+    ],
+    "first name": ["forename", "given name"],
+    "last name": ["surname", "family name"],
     "season": ["year", "temporada", "saison"],
     "currency": ["wage currency", "salary currency", "ccy", "moneda", "moeda", "währung"],
     "period": [
@@ -47,7 +60,10 @@ _ALIASES = {
     "position": ["pos"],
 }
 _PAY_WORD = re.compile(r"\b(amount|wages?|salary|salaries|pay|sueldo|salario|gehalt|importe)\b")
-_NOT_PAY = re.compile(r"\b(period|frequency|currency|date|bonus|demand)\b")
+_NOT_PAY = re.compile(r"\b(period|frequency|currency|date|bonus|demand|grade|band)\b")
+_DEAL_WORD = re.compile(r"\b(asking|unavailable|demand|loan fee)\b")
+_CONTRACT_TERM = re.compile(r"contract (ends?|until|expiry)$|(release|buyout) clause|home.?grown$")
+_NAMED_PAYROLL = re.compile(r"payroll|wage|salar", re.IGNORECASE)
 _PERIOD_WORDS = {
     "week": r"weekly|week|wk|p[./]?w\.?|semanal|semana|wochentlich|woche",
     "month": r"monthly|month|pcm|p[./]?m\.?|mensual|mensal|mes|monatlich|monat",
@@ -80,32 +96,26 @@ def _period(text: str) -> str:
     raise ValueError("is not weekly, monthly or annual")
 
 
-def _currency(text: str) -> str:
-    if code := parse_currency(text) or (text.strip().upper() if re.fullmatch(r"\s*[A-Za-z]{3}\s*", text) else None):
-        return code
-    raise ValueError("is not a currency such as EUR or £")
-
-
 def _pay_columns(headers: list[str]) -> list[str]:
     return [header for header in headers if _PAY_WORD.search(_words(header)) and not _NOT_PAY.search(_words(header))]
 
 
-def _is_squad_sheet(file: InputFile) -> bool:
-    """A squad-and-targets sheet has names and wages too, with the terms of deals or dates in place of seasons."""
-    if has_columns(file, "asking price", "release clause", "unavailable", "demand", "wage demand", at_least=1):
+def _is_club_sheet(file: InputFile, headers: list[str]) -> bool:
+    """The club sheet has names and wages too. Either may list contracts, but only a payroll is for a season."""
+    if any(_DEAL_WORD.search(_words(header)) for header in headers):
         return True
-    dated = has_columns(file, "date", "as of", "contract end", "contract ends", "contract until", at_least=1)
-    return dated and not has_columns(file, "season", aliases=_ALIASES)
+    says_payroll = has_columns(file, "season", aliases=_ALIASES) or _NAMED_PAYROLL.search(file.name)
+    return not says_payroll and any(_CONTRACT_TERM.match(_words(header)) for header in headers)
 
 
-def _is_payroll(file: InputFile) -> bool:
+def is_payroll(file: InputFile) -> bool:
     if not has_columns(file, "name", "last name", at_least=1, aliases=_ALIASES):
         return False
-    has_terms = has_columns(file, "currency", "period", aliases=_ALIASES)
-    if not has_terms and not _pay_columns(find_header(file, list(_ALIASES), _ALIASES).renamed(file)):
+    headers = header_names(file, _ALIASES)
+    if not has_columns(file, "currency", "period", aliases=_ALIASES) and not _pay_columns(headers):
         return False
     others = (is_wage_table, is_davies, is_guide, is_asa)
-    return not _is_squad_sheet(file) and not any(recognises(file) for recognises in others)
+    return not _is_club_sheet(file, headers) and not any(recognises(file) for recognises in others)
 
 
 def _names(sheet: Sheet) -> pd.Series:
@@ -153,7 +163,7 @@ def _amounts(sheet: Sheet, column: str) -> pd.DataFrame:
 
     header_currency = next(filter(None, map(parse_currency, re.findall(r"[a-z]*\$|[a-z]+", words))), None)
     in_header = [pd.Series(value, index=typed.index, dtype="str") for value in (header_currency, _period_in(column))]
-    currencies = sheet.parsed("currency", _currency, "str")
+    currencies = sheet.parsed("currency", parse_currency_code, "str")
     # A bare $ is whichever dollar or peso the currency column names.
     in_cell = figures.currency(column).mask(currencies.notna() & typed.str.contains(r"(?<![A-Za-z])\$"))
     currency = _stated(sheet, "currency", "EUR or GBP", currencies, in_cell, in_header[0])
@@ -191,5 +201,5 @@ def _combine(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
 
 
 CLUB_PAYROLL = Source(
-    "club_payroll", "pay", "A club's own payroll sheets.", [PAYROLL], _is_payroll, _read, _combine, replaces=True
+    "club_payroll", "pay", "A club's own payroll sheets.", [PAYROLL], is_payroll, _read, _combine, replaces=True
 )

@@ -83,6 +83,11 @@ def find_header(file: InputFile, expect: Sequence[str], aliases: Aliases) -> Hea
     return header
 
 
+def header_names(file: InputFile, aliases: Aliases) -> list[str]:
+    """The names in the row that fits these columns best."""
+    return [name for name in find_header(file, list(aliases), aliases).renamed(file) if name]
+
+
 def header_width(file: InputFile, names: Sequence[str]) -> int:
     """How many columns are named in the row that has most of these names."""
     return len(max((folded for _, folded in _candidates(file)), key=lambda folded: _matches(folded, names, {})))

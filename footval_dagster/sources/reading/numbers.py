@@ -121,3 +121,14 @@ def parse_currency(text: str) -> str | None:
     text = _tidy(text)
     match = _MONEY.fullmatch(text) if len(text) <= _LONGEST else None
     return _CURRENCIES.get(match["before"] or match["after"] if match else text)
+
+
+def parse_currency_code(text: str) -> str | None:
+    """A cell of a currency column, which may hold any ISO code. None for a blank."""
+    if code := parse_currency(text):
+        return code
+    if _tidy(text) in UNKNOWN:
+        return None
+    if not re.fullmatch("[a-z]{3}", _tidy(text)):
+        raise ValueError("is not a currency such as EUR or £")
+    return _tidy(text).upper()

@@ -20,6 +20,7 @@ HEADER = "name,season,amount,currency,period\n"
         'Player,Season,Wage\nAna Müller,2023,"£20,000 per week"',
         "Player,Season,Salary\nAna Müller,2023,£1.04m/year",
         "name,season,annual_salary_gbp\nAna Müller,2023,1040000",
+        "Forename,Surname,Season,Weekly wage £,Pay grade\nAna,Müller,2023,20000,3",
         "name,season,WeeklyWageGBP\nAna Müller,2023,20000",
         "Name,Season,Annual salary (£000)\nAna Müller,2023,1040",
         "Name,Season,Salary (£m p.a.)\nAna Müller,2023,1.04",
