@@ -10,6 +10,7 @@ from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 from footval_dagster.errors import FootvalError
+from footval_dagster.limits import MAX_CONTRACT_YEARS
 from footval_dagster.pay.settings import PaySettings
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
     from footval_dagster.store.reader import Snapshot
 
-MAX_CONTRACT_YEARS = 10
 KEEPS_SEASONS = 2
 """How many seasons an older wage or pay curve still stands in for a missing one."""
 

@@ -61,11 +61,6 @@ class Trees:
     def _credits(self) -> list[np.ndarray]:
         return [_leaf_credits(tree, len(self.columns)) for tree in self.booster.dump_model()["tree_info"]]
 
-    def importance(self) -> pd.Series:
-        """Each feature's share of the gain."""
-        gain = pd.Series(self.booster.feature_importance("gain"), index=self.columns)
-        return gain / (gain.sum() or 1.0)
-
 
 def fit_trees(
     features: pd.DataFrame, target: ArrayLike, *, trees: int = 200, weight: ArrayLike | None = None, **parameters: Any

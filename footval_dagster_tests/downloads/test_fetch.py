@@ -153,6 +153,14 @@ def test_wyscouts_open_data_is_fetched_once(service, home, real_data):
     assert asked_again(service, "wyscout-open") == []
 
 
+def test_a_list_with_no_last_page_is_given_up(service, home, monkeypatch):
+    monkeypatch.setattr("footval_dagster.limits.MAX_PAGES", 3)
+    service.pages = {"mls/players": lambda query: [{"player_id": f"{query.get('offset')}-{n}"} for n in range(1000)]}
+    with pytest.raises(FootvalError, match="more pages than the limit of 3"):
+        fetch(home, "asa", today=TODAY)
+    assert len(service.asked) == 3
+
+
 def test_asa_is_paged_a_season_at_a_time(service, home):
     service.configure(first_season=2023)
     everyone = [{"player_id": f"p{n}", "player_name": f"Zub {n}", "height_ft": 6} for n in range(2000)]

@@ -59,6 +59,10 @@ def test_archives_are_read_unless_cut_off_or_too_large(home, prices, tmp_path, m
     assert "cut.zip: the archive is damaged" in add(home, [tmp_path / "cut.zip"], graph=GRAPH).refused[0]
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10)
     assert "unpacks past the limit" in add(home, [tmp_path / "large.zip"], graph=GRAPH).refused[0]
+    with zipfile.ZipFile(tmp_path / "many.zip", "w") as archive:
+        for number in range(limits.MAX_ARCHIVE_MEMBERS + 1):
+            archive.writestr(str(number), "")
+    assert "limit of 20,000 files" in add(home, [tmp_path / "many.zip"], graph=GRAPH).refused[0]
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10)
     assert "larger than the limit" in add(home, [prices], graph=GRAPH).refused[0]
 

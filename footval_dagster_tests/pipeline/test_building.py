@@ -1,18 +1,21 @@
 import itertools
 from datetime import date
 
+import pandas as pd
 import pytest
 
 from footval_dagster.building import build
 from footval_dagster.defs.instance import open_instance
 from footval_dagster.errors import FootvalError
 from footval_dagster.pipeline.adding import add, remove
+from footval_dagster.pipeline.graph import Graph
 from footval_dagster.pipeline.runner import run_steps
 from footval_dagster.pipeline.status import status
+from footval_dagster.steps.step import Result, step
 from footval_dagster.store.home import Home
 from footval_dagster.store.manifest import read_published
 from footval_dagster.store.reader import Store
-from footval_dagster_tests.toy import GRAPH, amounts, prices_file
+from footval_dagster_tests.toy import DOUBLES, GRAPH, SOURCE, amounts, prices_file
 
 PRICES = {"2020-09-01": 1, "2021-07-15": 2, "2021-07-16": 4, "2022-03-01": 8, "2022-11-01": 16}
 TOTALS = {"2021-07-15": 3, "2022-07-15": 15, "2022-11-01": 31}
@@ -74,6 +77,30 @@ def test_one_season_on_an_empty_store_equals_that_of_a_full_build(loaded):
     assert amounts(loaded, "doubles") == {"2022-07-15": 30}
     with pytest.raises(FootvalError, match="no data for 2030-31"):
         build(loaded, season=2030, graph=GRAPH)
+
+
+def test_one_season_is_checked_without_a_later_one_that_would_fail(loaded, tmp_path):
+    add(loaded, [prices_file(tmp_path, "negative.csv", {"2022-10-01": -99})], graph=GRAPH)
+    build(loaded, season=2021, graph=GRAPH)
+    assert amounts(loaded, "totals")["2022-07-15"] == 15
+
+
+def test_many_seasons_build_at_once_without_lock_errors(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("FOOTVAL_WORKERS", "8")
+    years = range(2001, 2025)
+    add(home, [prices_file(tmp_path, "prices.csv", {f"{year}-07-15": 1 for year in years})], graph=GRAPH)
+    build(home, graph=GRAPH)
+    assert amounts(home, "doubles") == {f"{year}-07-15": 2 * (year - 2000) for year in years}
+
+
+def test_a_season_with_no_rows_is_a_typed_empty_table(loaded):
+    @step("value", writes=[DOUBLES], seasons=SOURCE.tables)
+    def nothing(data):
+        return Result({DOUBLES: pd.DataFrame(columns=DOUBLES.names)})
+
+    run_steps(loaded, graph=Graph({SOURCE: __name__}, {nothing: __name__}))
+    with Store(loaded).snapshot() as db:
+        pd.testing.assert_frame_equal(db.table(DOUBLES), DOUBLES.empty())
 
 
 def test_a_snapshot_sees_only_its_past_and_later_builds_keep_it(loaded, tmp_path):

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footval_dagster.errors import BadInput
+from footval_dagster.pipeline.runner import run_steps
 from footval_dagster.sources.pay.payroll import CLUB_PAYROLL
 
 HEADER = "name,season,amount,currency,period\n"
@@ -85,3 +86,18 @@ def test_each_row_keeps_its_own_currency_and_the_season_can_come_from_the_name(l
 )
 def test_other_sheets_with_names_are_not_payrolls(as_file, header):
     assert not CLUB_PAYROLL.recognises(as_file("sheet.csv", header + "\n"))
+
+
+def test_own_headers_in_the_settings_make_an_unknown_sheet_a_payroll(home, tmp_path, footval):
+    sheet = tmp_path / "kader.csv"
+    sheet.write_text("Mitarbeiter;Spielzeit;Jahresbrutto\nAna Müller;2023/24;1.040.000\n", encoding="cp1252")
+    assert "not a format that footval knows" in footval("add", sheet, "--home", home.path).stderr
+    home.create()
+    own = '[headers]\nmitarbeiter = "name"\nSpielzeit = "season"\nJahresbrutto = "Annual salary (EUR)"\n'
+    home.settings_path.write_text(own)
+    assert footval("add", sheet, "--home", home.path).exit_code == 0
+    run_steps(home, only=["read_club_payroll"])
+    rows = footval(
+        "sql", "SELECT name, season, wage::INT, currency FROM payroll", "--format", "csv", "--home", home.path
+    )
+    assert rows.stdout.splitlines()[1:] == ["Ana Müller,2023,1040000,EUR"]
