@@ -74,9 +74,20 @@ def _offsets(asked: pd.DataFrame, past: pd.DataFrame, column: str, years: int, v
         known = scored[scored["horizon_years"] == learnt]
         known = known[known["season"] > known["season"].max() - _ERROR_SEASONS]
         if len(known) >= _MIN_ERRORS:
-            offsets = range_offsets(known["outcome"] - known[column], bands_of(known, known[column]), bands)
+            offsets = range_offsets(*_either_way(known, column), bands)
             return np.column_stack(offsets) * np.sqrt(years / learnt)
     return _first_offsets(asked, years, valuations)
+
+
+def _either_way(known: pd.DataFrame, column: str) -> tuple[pd.Series, pd.DataFrame]:
+    """Past errors with their bands, twice: as they were, and with each season's boom or slump turned around.
+
+    A slump in a price class says how far off a forecast can be, not in which direction. The forecasts have since
+    learnt from it, and ranges that leant the same way would count it twice.
+    """
+    errors, bands = known["outcome"] - known[column], bands_of(known, known[column])
+    market_move = errors.groupby([known["season"], bands["forecast value"]]).transform("mean")
+    return pd.concat([errors, errors - 2 * market_move]), pd.concat([bands, bands])
 
 
 def _first_offsets(asked: pd.DataFrame, years: int, valuations: Valuations) -> np.ndarray:
