@@ -45,7 +45,10 @@ def add(
     if added.refused:
         raise FootvalError(f"{len(added.refused)} refused, {len(added.taken)} added. Nothing stored was lost.")
     if not added.taken and not added.unchanged:
-        raise FootvalError("Nothing was added. The manual's data pages list the formats and their columns.")
+        raise FootvalError(
+            "Nothing was added. The manual's data pages list the formats and their columns; "
+            "map other column names under [headers] in settings.toml."
+        )
     if added.taken:
         note("Next: footval build")
 

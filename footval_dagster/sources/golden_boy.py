@@ -8,7 +8,7 @@ import pandas as pd
 from footval_dagster.errors import NeedsOption
 from footval_dagster.sources.reading import Sheet, fold_header, has_columns, read_sheet, why_unreadable
 from footval_dagster.sources.reading.headers import header_names
-from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.source import InputFile, Source, newest_last
 from footval_dagster.tables.published_value import GOLDEN_BOY_JURIES, GOLDEN_BOY_NOMINEES
 from footval_dagster.tables.table import Table
 
@@ -76,7 +76,7 @@ def _read_nominees(file: InputFile) -> dict[str, pd.DataFrame]:
 
 
 def _once_each(parts: Mapping[str, pd.DataFrame], table: Table) -> dict[Table, pd.DataFrame]:
-    rows = parts["rows"].sort_values(["downloaded", "file_id"], na_position="first")
+    rows = newest_last(parts["rows"])
     return {table: rows.drop_duplicates(["year", "name"], keep="last")}
 
 

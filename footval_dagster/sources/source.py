@@ -54,3 +54,8 @@ class Source:
     """People edit this sheet, so adding it again under the same name replaces the earlier copy."""
     annotates: bool = False
     """It only comments on loaded data (corrections, nominees, rules), so a demo home takes it too."""
+
+
+def newest_last(rows: pd.DataFrame, *first: str) -> pd.DataFrame:
+    """Rows of many files in an order that does not depend on the order of adding."""
+    return rows.sort_values([*first, "downloaded", "file_id"], na_position="first", kind="stable")

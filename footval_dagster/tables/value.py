@@ -166,7 +166,7 @@ COMPARABLE_PLAYERS = Table(
             Column(
                 f"value_{years}y_eur",
                 "float",
-                f"{years} years on; null if not yet known or no longer valued.",
+                f"{years} year{'s' * (years > 1)} on; null if not yet known or no longer valued.",
                 null=True,
             )
             for years in HORIZONS

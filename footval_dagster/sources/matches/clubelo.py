@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from footval_dagster.sources.reading import has_columns, read_sheet
-from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.source import InputFile, Source, newest_last
 from footval_dagster.tables.matches import CLUBELO
 from footval_dagster.tables.table import Table
 
@@ -25,7 +25,7 @@ def _read(file: InputFile) -> dict[str, pd.DataFrame]:
 
 
 def _combine(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
-    ratings = parts["ratings"].sort_values(["downloaded", "file_id"], na_position="first")
+    ratings = newest_last(parts["ratings"])
     return {CLUBELO: ratings.drop_duplicates(list(CLUBELO.key), keep="last")}
 
 

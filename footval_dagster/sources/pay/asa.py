@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from footval_dagster.errors import BadInput
-from footval_dagster.sources.pay.shared import line_of, newest_last, pay, seasons
+from footval_dagster.sources.pay.shared import line_of, pay, seasons
 from footval_dagster.sources.reading import Sheet, has_columns, peek_json, read_sheet
-from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.source import InputFile, Source, newest_last
 from footval_dagster.tables.pay_sources import ASA_GOALS_ADDED, ASA_PLAYERS, ASA_SALARIES, MLS
 from footval_dagster.tables.table import Table
 

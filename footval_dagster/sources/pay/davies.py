@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from footval_dagster.sources.pay.shared import newest_last
 from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
-from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.source import InputFile, Source, newest_last
 from footval_dagster.tables.pay_sources import DAVIES_SEASONS
 from footval_dagster.tables.table import Table
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from footval_dagster.sources.pay.shared import line_of, newest_last, pay
+from footval_dagster.sources.pay.shared import line_of, pay
 from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
-from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.source import InputFile, Source, newest_last
 from footval_dagster.tables.pay_sources import FBREF_LINKS, FBREF_SEASONS, FBREF_WAGES
 from footval_dagster.tables.table import Table
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from footval_dagster.sources.pay.shared import line_of, newest_last, pay, seasons
+from footval_dagster.sources.pay.shared import line_of, pay, seasons
 from footval_dagster.sources.reading import has_columns, read_sheet
-from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.source import InputFile, Source, newest_last
 from footval_dagster.tables.pay_sources import MLS, MLSPA_SALARIES
 from footval_dagster.tables.table import Table
 

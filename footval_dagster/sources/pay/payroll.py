@@ -12,11 +12,11 @@ from footval_dagster.sources.pay.asa import is_asa
 from footval_dagster.sources.pay.davies import is_davies
 from footval_dagster.sources.pay.fbref import is_wage_table
 from footval_dagster.sources.pay.mlspa import is_guide
-from footval_dagster.sources.pay.shared import line_of, newest_last, pay, seasons
+from footval_dagster.sources.pay.shared import line_of, pay, seasons
 from footval_dagster.sources.reading import Sheet, has_columns, parse_currency, read_sheet
 from footval_dagster.sources.reading.headers import header_names
 from footval_dagster.sources.reading.numbers import parse_currency_code
-from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.source import InputFile, Source, newest_last
 from footval_dagster.tables.pay_sources import PAYROLL
 from footval_dagster.tables.table import Table
 

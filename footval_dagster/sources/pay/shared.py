@@ -36,8 +36,3 @@ def pay(sheet: Sheet, column: str, required: bool = False) -> pd.Series:
     amounts = sheet.money(column, required)
     sheet.refuse(amounts < 0, f"{column!r} is negative")
     return amounts
-
-
-def newest_last(rows: pd.DataFrame, *first: str) -> pd.DataFrame:
-    """Rows of many files in an order that does not depend on the order of adding."""
-    return rows.sort_values([*first, "downloaded", "file_id"], na_position="first", kind="stable")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from footval_dagster.errors import BadInput, NotEnoughData
-from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.source import InputFile, Source, newest_last
 from footval_dagster.sources.wyscout import api, fields, player_sheets
 from footval_dagster.tables.catalogue import ALL_COUNTS
 from footval_dagster.tables.table import Table
@@ -26,7 +26,7 @@ def _latest(parts: Mapping[str, pd.DataFrame], kind: str, key: str) -> pd.DataFr
     """What the newest reply says of each object, with blanks filled from older ones."""
     if kind not in parts:
         return pd.DataFrame(index=pd.Index([], dtype="str", name=key))
-    return parts[kind].sort_values(["downloaded", "file_id"], na_position="first").groupby(key).last()
+    return newest_last(parts[kind]).groupby(key).last()
 
 
 def _api_rows(parts: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -84,7 +84,7 @@ def combine(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
     found = [*([_api_rows(parts)] if "stats" in parts else []), *([parts["sheets"]] if "sheets" in parts else [])]
     if not found:
         raise NotEnoughData("Wyscout's lists were added, but no match's statistics")
-    rows = pd.concat(found).sort_values(["downloaded", "file_id"], na_position="first", kind="stable")
+    rows = newest_last(pd.concat(found))
     rows = rows.drop_duplicates(["source_player_id", "match"], keep="last").reset_index(drop=True)
     rows = rows.assign(team=_teams(rows), position=fields.main_position(rows["positions"]))
     # An unused substitute has a row of zeros, which is no appearance.
