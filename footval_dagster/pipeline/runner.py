@@ -39,8 +39,8 @@ class Outcome:
 
 
 def workers() -> int:
-    """How many seasons are built at once."""
-    return int(os.environ.get("FOOTVAL_WORKERS") or min(os.cpu_count() or 1, 4))
+    """How many seasons are built at once. Each more costs up to a GiB of memory."""
+    return int(os.environ.get("FOOTVAL_WORKERS") or min(os.cpu_count() or 1, 2))
 
 
 def run_step(planner: Planner, step: Step, run_id: str) -> Outcome:
