@@ -18,7 +18,8 @@ def money(amount: float | None, currency: str | None = "EUR", *, signed: bool = 
 
 
 def money_range(low: float | None, high: float | None, currency: str | None = "EUR") -> str:
-    """The ends of a range, to two figures."""
+    """The ends of a range, to two figures; to three if it is so narrow that rounding could shut its estimate out."""
     if low is None or high is None:
         return MISSING
-    return " to ".join(money(float(f"{end:.2g}"), currency) for end in (low, high))
+    figures = 3 if high < 1.25 * low else 2
+    return " to ".join(money(float(f"{end:.{figures}g}"), currency) for end in (low, high))

@@ -15,7 +15,6 @@ from footval_dagster.value.matches import Matches
 from footval_dagster.value.records import Records
 from footval_dagster.value.surroundings import Surroundings
 
-FACTOR_OF = declared.FEATURES
 _SQUAD_NAMES = {"team_value": "squad_value", "league_value": "squad_league_value"}
 
 
