@@ -1,6 +1,7 @@
 """How sure the simulated seasons are, against real ones: with fixed strengths, and with our doubt about them."""
 
 import argparse
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from benchmarks.common import arguments, report
 from footval_dagster.decisions import whatif
+from footval_dagster.errors import NotEnoughData
 from footval_dagster.impact.league import doubt_after
 from footval_dagster.impact.outlooks import league_table
 from footval_dagster.impact.plus_minus import PUBLISHED, History
@@ -19,7 +21,7 @@ from footval_dagster.tables.matches import MATCH_PLAYERS, MATCH_SEGMENTS, MATCHE
 
 LAST_TUNING_SEASON = 2013
 RUNS = 10_000
-DOUBTS = (0, 0.1, 0.12, 0.14, 0.15, 0.16, 0.17, 0.18, 0.2)
+DOUBTS = (0, 0.1, 0.12, 0.14, 0.16, 0.18, 0.2, 0.22, 0.24, 0.26)
 _CUT_SHORT = 2019
 _NO_VALUES = pd.DataFrame({"market_value_eur": [], "age": [], "role": pd.Series(dtype="str")})
 
@@ -76,6 +78,13 @@ def from_new_year(db, cases):
         yield replace(later, squads=squads, doubt=doubt_after(played)), matches
 
 
+def previews(db, cases):
+    """The same seasons with the squads known in July, where those were known."""
+    for league, matches in cases:
+        with suppress(NotEnoughData):
+            yield whatif.load_league(db, league.league_id, league.season, preview=True), matches
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tune", action="store_true", help="Try other doubts, on the seasons up to 2013-14.")
@@ -86,10 +95,7 @@ def main():
         seasons = [key for key in seasons if (key[1] <= LAST_TUNING_SEASON) == options.tune and key[1] != _CUT_SHORT]
         starts = {"replays": [(whatif.load_league(db, *key), played.get_group(key)) for key in seasons]}
         starts["from 1 January"] = list(from_new_year(db, starts["replays"]))
-        if not options.tune:
-            starts["previews"] = [
-                (whatif.load_league(db, *key, preview=True), played.get_group(key)) for key in seasons
-            ]
+        starts["previews"] = list(previews(db, starts["replays"]))
     doubts = {str(doubt): doubt for doubt in DOUBTS} if options.tune else {"fixed strengths": 0, "footval": None}
     for start, cases in starts.items():
         title = f"{start}, {'up to 2013-14' if options.tune else 'from 2014-15'}"

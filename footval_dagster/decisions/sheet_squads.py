@@ -77,7 +77,7 @@ def _change(old_club: str | None, new_club_id: int | None) -> str:
 
 
 def _terms(entry: Entry, club: str | None) -> str | None:
-    plays = f"; he still plays for {club}" if club else ""
+    plays = f"; he counts for {club}" if club else ""
     if entry.unavailable:
         return f"is unavailable, so he can be neither bought nor sold{plays}"
     if entry.loan:

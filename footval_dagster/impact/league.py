@@ -13,15 +13,18 @@ from footval_dagster.impact.selection import eleven_strength
 SQUAD_COLUMNS = ["player_id", "name", "club_id", "role", "rating", "rating_sd", "basis"]
 
 OPENING_DOUBT = 0.18
+_PREVIEW_DOUBT = 0.21
 _MATCHES_TO_HALVE_VARIANCE = 15
-"""Both were chosen on the Premier League up to 2013-14, with `benchmarks.season_ranges --tune`."""
+"""All three were chosen on the Premier League up to 2013-14, with `benchmarks.season_ranges --tune`."""
 
 _erfc = np.vectorize(math.erfc, otypes=[float])
 
 
-def doubt_after(matches_rated: float) -> float:
+def doubt_after(matches_rated: float, preview: bool = False) -> float:
     """`League.doubt` once the ratings have seen this many of each club's matches of the season."""
-    return OPENING_DOUBT / math.sqrt(1 + matches_rated / _MATCHES_TO_HALVE_VARIANCE)
+    # A preview doesn't know the rest of the summer's transfers either.
+    opening = _PREVIEW_DOUBT if preview else OPENING_DOUBT
+    return opening / math.sqrt(1 + matches_rated / _MATCHES_TO_HALVE_VARIANCE)
 
 
 @dataclass(frozen=True)

@@ -158,7 +158,7 @@ def set_up(
         stand_in=float(squads["rating"].quantile(_STAND_IN_QUANTILE)),
         unavailable=settings.unavailable,
         variant=ratings.model["variant"],
-        doubt=0.0 if ratings.model["variant"] == "published" else doubt_after(rated),
+        doubt=0.0 if ratings.model["variant"] == "published" else doubt_after(rated, outlook == "preview"),
     )
 
 

@@ -80,6 +80,7 @@ def test_results_up_to_a_day_are_kept(db):
 
 def test_doubt_is_ours_alone_and_shrinks_only_with_matches_that_the_ratings_have_seen(db, league):
     assert whatif.load_league(db, "X1L", 2023, variant="published").doubt == 0
+    assert whatif.load_league(db, "X1L", 2023, preview=True).doubt > league.doubt
     assert whatif.load_league(db, "X1L", 2023, start=date(2024, 1, 1)).doubt == league.doubt > 0
     matches = db.frame("FROM matches WHERE league_id = 'X1L' AND season = 2023")
     day, model = pd.Timestamp("2024-01-01"), db.frame("FROM match_models WHERE variant = 'footval'").iloc[0].copy()
