@@ -60,7 +60,7 @@ def whatif(
     worth: Annotated[bool, typer.Option("--worth", help="Each player's marginal worth to his own club.")] = False,
     where: Annotated[str | None, typer.Option(metavar="PLAYER", help="Where would he be worth most?")] = None,
     paper: Annotated[bool, typer.Option("--paper", help="The paper's three cases beside its figures.")] = False,
-    published: Annotated[bool, typer.Option("--published", help="Use the paper's ratings, not ours.")] = False,
+    published: Annotated[bool, typer.Option("--published", help="Use the paper's method, not ours.")] = False,
     runs: Annotated[int | None, typer.Option(help="Seasons to simulate. Default: the setting, 100,000.")] = None,
     home: HomeOption = None,
     format: FormatOption = Format.TABLE,
