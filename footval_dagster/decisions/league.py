@@ -9,11 +9,9 @@ from footval_dagster.decisions.caching import per_version
 from footval_dagster.decisions.market import Club, Market, NotFound, closest
 from footval_dagster.decisions.search import one_player
 from footval_dagster.decisions.sheet_squads import SheetLeague, with_club_sheet
-from footval_dagster.errors import FootvalError
 from footval_dagster.impact.league import League
 from footval_dagster.impact.settings import SimulationSettings
 from footval_dagster.impact.simulation import simulate
-from footval_dagster.limits import MAX_WHATIF_MOVES
 from footval_dagster.store.exports import plain
 from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.seasons import season_label
@@ -110,8 +108,7 @@ def outlook(
     market: Market, asked: str | None = None, moves: Sequence[tuple[str | int, str | int | None]] = ()
 ) -> Outlook:
     """`moves` are pairs of a player and the club that he joins, or None if he leaves the league."""
-    if len(moves) > MAX_WHATIF_MOVES:
-        raise FootvalError(f"Try up to {MAX_WHATIF_MOVES} moves at a time.")
+    whatif.check_move_count(len(moves))
     ahead = league_ahead(market, asked)
     league, runs = ahead.league, whatif.simulation_settings(market.db).seasons
     names = dict(zip(league.clubs["club_id"].tolist(), league.clubs["club"], strict=True))

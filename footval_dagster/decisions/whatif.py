@@ -14,6 +14,7 @@ from footval_dagster.impact.outlooks import Ratings, eve_of, set_up
 from footval_dagster.impact.settings import SimulationSettings
 from footval_dagster.impact.simulation import compare
 from footval_dagster.impact.worth import worth_to_each_club
+from footval_dagster.limits import MAX_WHATIF_MOVES
 from footval_dagster.sources.revenue_rules import with_shipped_rules
 from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.impact import REVENUE_RULES
@@ -149,6 +150,11 @@ def rated_players(db: Snapshot, league: League, player_ids: Sequence[int] | None
     return ratings.of(people[people["player_id"].isin(player_ids)])
 
 
+def check_move_count(moves: int) -> None:
+    if moves > MAX_WHATIF_MOVES:
+        raise FootvalError(f"Try up to {MAX_WHATIF_MOVES} moves at a time.")
+
+
 def apply_moves(db: Snapshot, league: League, moves: Sequence[Move]) -> pd.DataFrame:
     """The league's squads after these moves."""
     destinations = {move.player_id: move.to_club_id for move in moves}
@@ -183,6 +189,7 @@ def _doubt(league: League, after: League, club_id: int) -> float:
 
 def whatif(db: Snapshot, league: League, moves: Sequence[Move], runs: int | None = None) -> pd.DataFrame:
     """`compare`'s table, with a rough 80% range of each change in points from the doubt in the movers' ratings."""
+    check_move_count(len(moves))
     after = league.with_squads(apply_moves(db, league, moves))
     table = compare(league, after.squads, simulation_settings(db).seasons if runs is None else runs)
     doubt = _RANGE * table["club_id"].map(lambda club_id: _doubt(league, after, club_id))

@@ -41,10 +41,10 @@ def fit_probit(matches: pd.DataFrame, covariates: Sequence[str]) -> tuple[Probit
     model = OrderedModel(matches["outcome"].to_numpy(), x[:, varies] / spread[varies] if varies.any() else None)
     parameters = model.start_params
     if varies.any():
-        with warnings.catch_warnings():
-            # It stops at the precision of its numerical gradient, far inside the parameters' own error.
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            parameters = model.fit(method="bfgs", disp=False, skip_hessian=True, gtol=1e-4).params
+        # It stops at the precision of its numerical gradient, far inside the parameters' own error.
+        # Not in `catch_warnings`, which threads would undo for each other.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        parameters = model.fit(method="bfgs", disp=False, skip_hessian=True, gtol=1e-4).params
         weights[varies] = parameters[:-2] / spread[varies]
     theta1, theta2 = model.transform_threshold_params(parameters)[1:3]
     return Probit(theta1, theta2, 1.0), weights

@@ -1,6 +1,5 @@
 """Does a step's stale work: run, check, store, and publish once the run's last step is done."""
 
-import os
 import time
 import uuid
 from collections.abc import Callable, Collection
@@ -12,6 +11,7 @@ import pandas as pd
 from pandera.errors import SchemaErrors
 from threadpoolctl import threadpool_limits
 
+from footval_dagster.cores import occupying_a_core, workers
 from footval_dagster.errors import FootvalError, NotEnoughData
 from footval_dagster.evaluation.plots import Plot
 from footval_dagster.pipeline.graph import Graph, footval_graph
@@ -36,11 +36,6 @@ class Outcome:
     rebuilt: list[str] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     """Those of the last partition that has any."""
-
-
-def workers() -> int:
-    """How many seasons are built at once. Each more costs up to a GiB of memory."""
-    return int(os.environ.get("FOOTVAL_WORKERS") or min(os.cpu_count() or 1, 2))
 
 
 def run_step(planner: Planner, step: Step, run_id: str) -> Outcome:
@@ -82,6 +77,7 @@ def run_step(planner: Planner, step: Step, run_id: str) -> Outcome:
     return outcome
 
 
+@occupying_a_core()
 def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
     step, task = data.step, data.task
     started = time.perf_counter()

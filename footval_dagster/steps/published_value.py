@@ -57,10 +57,7 @@ def replicate_future_value(data: Inputs) -> Result:
     """The paper's Lasso and forest for each position: five-fold scores, and what drives value."""
     from footval_dagster.value.published import future_value
 
-    replication = future_value.Replication()
-    for segment, rows in future_value.fittable(data.read(FUTURE_VALUE_ROWS)):
-        data.progress(f"{segment}: {len(rows):,} players")
-        replication.add(segment, rows)
+    replication = future_value.replicate(data.read(FUTURE_VALUE_ROWS))
     if not replication.drivers:
         raise NotEnoughData(future_value.TOO_FEW)
     tables = {VALUE_DRIVERS: pd.concat(replication.drivers), FUTURE_VALUE_SCORES: pd.DataFrame(replication.scores)}

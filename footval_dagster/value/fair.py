@@ -7,6 +7,7 @@ labels and inside anyone's team-mates' average. So no value of a player can move
 import numpy as np
 import pandas as pd
 
+from footval_dagster.cores import side_by_side
 from footval_dagster.errors import NotEnoughData
 from footval_dagster.evaluation.boosting import fit_trees
 from footval_dagster.evaluation.ranges import band, range_offsets
@@ -35,7 +36,7 @@ def fair_values(panel: pd.DataFrame, hidden: pd.DataFrame, as_of: pd.Timestamp) 
     now = panel[panel["as_of"] == as_of]
     if now.empty:
         raise NotEnoughData("no Wyscout season, appearances or availability say how anyone played")
-    reasons = pd.concat([_fold_reasons(panel, hidden, fold, as_of) for fold in sorted(set(now["fold"]))])
+    reasons = pd.concat(side_by_side(lambda fold: _fold_reasons(panel, hidden, fold, as_of), sorted(set(now["fold"]))))
     rows = now[["season", "as_of", "player_id", "market_value_eur", "evidence"]].join(reasons)
     rows["fair_value_eur"] = estimate_of(rows)
     rows["gap"] = np.log(rows["fair_value_eur"] / rows["market_value_eur"])

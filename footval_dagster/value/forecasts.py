@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from footval_dagster.cores import side_by_side
 from footval_dagster.errors import NotEnoughData
 from footval_dagster.tables import value_features as declared
 from footval_dagster.tables.value import HORIZONS
@@ -48,13 +49,16 @@ def forecast_values(
 
     listed = _still_playing(now[now["value_source"] == "transfermarkt"])
     listed = _priced_at(listed, listed["start_eur"])
-    with_history = _fit_with_history(past, market)
-    first, second = with_history.first_effects(listed), with_history.second_effects(listed)
 
     # The model without history also runs on listed players: its errors there give the others their ranges.
     played = now[now["fair_value_eur"].notna() | (now["value_source"] != "transfermarkt")]
     valued = played.dropna(subset=["fair_value_eur", "market_value_eur"])
-    without_history = _fit_without_history(past) if len(played) else Stages([], None)
+    fits = [
+        lambda: _fit_with_history(past, market),
+        lambda: _fit_without_history(past) if len(played) else Stages([], None),
+    ]
+    with_history, without_history = side_by_side(lambda fit: fit(), fits)
+    first, second = with_history.first_effects(listed), with_history.second_effects(listed)
     from_start = _effects(without_history, _priced_at(played, played["start_eur"]))
     from_fair = _effects(without_history, _priced_at(valued, valued["fair_value_eur"]))
 

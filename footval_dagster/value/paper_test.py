@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from footval_dagster.cores import side_by_side
 from footval_dagster.evaluation.boosting import Trees, fit_trees
 from footval_dagster.evaluation.scores import mse, r2, score_rows
 from footval_dagster.evaluation.splits import player_folds
@@ -29,10 +30,10 @@ def paper_rows(published: pd.DataFrame, stored: pd.DataFrame, records: Records) 
     rows = published.loc[published["segment"].isin(POSITIONS), ["player_id", "segment", "valued_on", "log_value"]]
     rows = rows.assign(as_of=rows["valued_on"] - HORIZON).sort_values(["as_of", "player_id"])
     months = rows["as_of"].dt.to_period("M").dt.start_time.value_counts()
-    fresh = [
-        build_features(records.until(day), season_known_in(day.date()), day)[0]
-        for day in months.index[months >= _BUSY_MONTH]
-    ]
+    fresh = side_by_side(
+        lambda day: build_features(records.until(day), season_known_in(day.date()), day)[0],
+        months.index[months >= _BUSY_MONTH],
+    )
     known = pd.concat(part[["player_id", "as_of", *FEATURES]] for part in (stored, *fresh))
     known = known.astype(dict.fromkeys(FEATURES, float) | {"as_of": rows["as_of"].dtype})
     found = pd.merge_asof(rows, known.sort_values("as_of", kind="stable"), on="as_of", by="player_id")

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from footval_dagster.cores import side_by_side
 from footval_dagster.evaluation.plots import Plot
 from footval_dagster.evaluation.scores import mse, r2, score_rows
 from footval_dagster.tables.catalogue import COUNTS, LABELS
@@ -49,22 +50,21 @@ def fittable(training: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 
 def published_forecasts(training: pd.DataFrame, present: pd.DataFrame) -> pd.DataFrame:
     """The paper's whole pipeline: for each segment, tune a Lasso and grow a forest on `training`, and apply them."""
-    parts = []
-    for segment, rows in fittable(training):
+
+    def forecast(segment: str, rows: pd.DataFrame) -> pd.DataFrame:
         asked = present[present["segment"] == segment]
-        if asked.empty:
-            continue
         known, unknown = design(rows, segment), design(asked, segment)
         lasso = tune_lasso(known, rows["log_value"], rows["player_id"]).predict(unknown)
         forest = np.nan if segment == YOUNG else Forest(known, rows["log_value"]).predict(unknown)
-        parts.append(
-            asked[["player_id", "segment"]].assign(
-                horizon_years=1 if segment == YOUNG else 2,
-                lasso_eur=np.exp(lasso).round(),
-                forest_eur=np.exp(forest).round(),
-                training_rows=len(rows),
-            )
+        return asked[["player_id", "segment"]].assign(
+            horizon_years=1 if segment == YOUNG else 2,
+            lasso_eur=np.exp(lasso).round(),
+            forest_eur=np.exp(forest).round(),
+            training_rows=len(rows),
         )
+
+    segments = {segment: rows for segment, rows in fittable(training) if present["segment"].eq(segment).any()}
+    parts = side_by_side(lambda segment: forecast(segment, segments[segment]), segments)
     return pd.concat(parts) if parts else PUBLISHED_FORECASTS.empty()
 
 
@@ -75,6 +75,11 @@ class Replication:
     scores: list[dict[str, Any]] = field(default_factory=list)
     drivers: list[pd.DataFrame] = field(default_factory=list)
     age_curves: list[pd.DataFrame] = field(default_factory=list)
+
+    def include(self, other: "Replication") -> None:
+        self.scores += other.scores
+        self.drivers += other.drivers
+        self.age_curves += other.age_curves
 
     def add(self, segment: str, rows: pd.DataFrame) -> None:
         features = design(rows, segment)
@@ -123,6 +128,18 @@ class Replication:
                 Plot(f"Value by age, {fit}", "lines", rows, "age", "log value", "position") for fit, rows in curves
             ]
         return plots
+
+
+def replicate(training: pd.DataFrame) -> Replication:
+    def one(segment_and_rows: tuple[str, pd.DataFrame]) -> Replication:
+        part = Replication()
+        part.add(*segment_and_rows)
+        return part
+
+    whole = Replication()
+    for part in side_by_side(one, fittable(training)):
+        whole.include(part)
+    return whole
 
 
 def _ranked(weights: pd.Series) -> pd.DataFrame:

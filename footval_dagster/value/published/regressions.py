@@ -43,11 +43,11 @@ class LassoPath:
     def __init__(self, features: pd.DataFrame, log_values: pd.Series) -> None:
         self._normalise = Normaliser(features)
         self._intercept = log_values.mean()
-        with warnings.catch_warnings():
-            # Near-identical counts trade weight for ever at the smallest lambdas, without moving the predictions.
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            centred = (log_values - self._intercept).to_numpy()
-            _, weights, _ = lasso_path(self._normalise(features), centred, alphas=LAMBDAS, tol=1e-3, max_iter=300)
+        # Near-identical counts trade weight for ever at the smallest lambdas, without moving the predictions.
+        # Not in `catch_warnings`, which threads would undo for each other.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        centred = (log_values - self._intercept).to_numpy()
+        _, weights, _ = lasso_path(self._normalise(features), centred, alphas=LAMBDAS, tol=1e-3, max_iter=300)
         self.coefficients = pd.DataFrame(weights, index=self._normalise.columns, columns=LAMBDAS)
 
     @property
