@@ -28,6 +28,7 @@ class Workshop:
         """One per run, so that all its steps see the same inbox."""
         run = context.run
         if run.run_id not in self._planners:
+            self.home.create()
             names = {key.to_user_string() for key in context.job_def.asset_layer.executable_asset_keys}
             steps = [step for step in self.graph.steps if any(table.name in names for table in step.writes)]
             self._planners = {run.run_id: Planner(self.home, self.graph, steps, range_in(run.tags))}

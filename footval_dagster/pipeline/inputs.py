@@ -42,7 +42,7 @@ class TaskInputs:
     home: Home
     step: Step
     task: Task
-    load: Callable[[str, tuple[str, ...]], pa.Table]
+    load: Callable[[StoredFile, tuple[str, ...]], pa.Table]
     file_parts: Callable[[], dict[str, pd.DataFrame]]
     report: Callable[[str], None]
 
@@ -67,7 +67,7 @@ class TaskInputs:
             cut = None
         loaded = tuple(dict.fromkeys([*wanted, cut] if cut else wanted))
         pieces = [
-            self.load(stored["file"], loaded)
+            self.load(stored, loaded)
             for partition, stored in self.task.files[table.name].items()
             if stored["rows"] and (since is None or (season_of(partition) or since) >= since)
         ]

@@ -115,7 +115,8 @@ class Planner:
             return files
         regular = {name: stored for name, stored in files.items() if "@" not in name}
         if (season := season_of(partition)) is None:
-            return regular
+            hidden = str(season_known_in(as_of)) if step.past_only else None
+            return {name: stored for name, stored in regular.items() if name != hidden}
         first = -math.inf if step.history is None else season - step.history
         visible = {name: f for name, f in regular.items() if name == WHOLE or first <= int(name) <= season}
         if "@" in partition:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 import pandas as pd
+import pyarrow as pa
 from pandera.errors import SchemaErrors
 from threadpoolctl import threadpool_limits
 
@@ -22,6 +23,8 @@ from footval_dagster.store.home import Home
 from footval_dagster.store.manifest import WHOLE, PartitionRecord, StepRecord, StoredFile, publish, rows_of, stage
 from footval_dagster.store.parquet import read_partition, write_partition
 from footval_dagster.tables.table import Table
+
+_CELLS_KEPT = 500_000
 
 
 class SchemaViolation(FootvalError):
@@ -46,7 +49,7 @@ def run_step(planner: Planner, step: Step, run_id: str) -> Outcome:
     record = outcome.record
     try:
         tasks, gone = planner.to_do(step)
-        load = cache(partial(read_partition, home))
+        load = _loader(home)
         file_parts = partial(planner.intake.stacked_parts, planner.source_files(step))
         inputs = [TaskInputs(home, step, task, load, file_parts, planner.progress) for task in tasks]
         pool = ThreadPoolExecutor(workers())
@@ -77,6 +80,17 @@ def run_step(planner: Planner, step: Step, run_id: str) -> Outcome:
     return outcome
 
 
+def _loader(home: Home) -> Callable[[StoredFile, tuple[str, ...]], pa.Table]:
+    """Every season reads the earlier ones again. Small files are kept for that; wide ones would fill the memory."""
+    kept = cache(partial(read_partition, home))
+
+    def load(stored: StoredFile, columns: tuple[str, ...]) -> pa.Table:
+        is_small = stored["rows"] * len(columns) <= _CELLS_KEPT
+        return kept(stored["file"], columns) if is_small else read_partition(home, stored["file"], columns)
+
+    return load
+
+
 @occupying_a_core()
 def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
     step, task = data.step, data.task
@@ -94,6 +108,7 @@ def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
     tables = {
         table.name: _store(data.home, table, task, frames.get(table.name, table.empty())) for table in step.writes
     }
+    pa.default_memory_pool().release_unused()
     done: PartitionRecord = {
         "key": task.key,
         "as_of": task.as_of.isoformat() if step.dated and step.seasons else None,

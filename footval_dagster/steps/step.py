@@ -65,6 +65,7 @@ class Step:
     dated: bool = True
     snapshots: bool = False
     settings: Sequence[type[Section]] = ()
+    past_only: bool = False
 
     @property
     def reads(self) -> list[Table]:
@@ -82,6 +83,7 @@ def step(
     dated: bool = True,
     snapshots: bool = False,
     settings: Sequence[type[Section]] = (),
+    past_only: bool = False,
 ) -> Callable[[Callable[[Inputs], Result]], Step]:
     """Declare a step, at the top level of any module under `steps/`.
 
@@ -92,10 +94,13 @@ def step(
     dated: False for a step that makes no estimate as of a date (linking), or that walks through time by itself
         (match by match). It then sees whole seasons, up to its own, with no `as_of` cut.
     snapshots: also run for each `footval build --as-of` date. Its tables need an `as_of` column.
+    past_only: for a step without seasons that has no use for the newest one, so that its files rerun nothing.
     """
 
     def declare(run: Callable[[Inputs], Result]) -> Step:
         doc = inspect.getdoc(run) or ""
-        return Step(run.__name__, doc, group, run, writes, needs, uses, seasons, history, dated, snapshots, settings)
+        return Step(
+            run.__name__, doc, group, run, writes, needs, uses, seasons, history, dated, snapshots, settings, past_only
+        )
 
     return declare

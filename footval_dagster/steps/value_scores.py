@@ -76,7 +76,7 @@ def _calibration(forecasts: pd.DataFrame, fair: pd.DataFrame) -> pd.DataFrame:
     writes=[PAPER_TEST_SCORES],
     needs=[FUTURE_VALUE_ROWS, VALUE_FEATURES],
     uses=[*MATCH_TABLES, TM_SIGHTINGS, WYSCOUT_SEASONS],
-    dated=False,
+    past_only=True,
 )
 def take_paper_test(data: Inputs) -> Result:
     """Takes the future-value paper's five-fold test with our features, without the player's own value."""
