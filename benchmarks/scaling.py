@@ -14,7 +14,15 @@ def demo(size: int) -> Cost:
 def main() -> None:
     arguments(__doc__)
     small, large = demo(1), demo(10)
-    report("The demo", {"size 1": small, "size 10": large, "times as long": large.seconds / small.seconds})
+    report(
+        "The demo",
+        {
+            "size 1": small,
+            "size 10": large,
+            "times as long": large.seconds / small.seconds,
+            "times the CPU": large.cpu_seconds / small.cpu_seconds,
+        },
+    )
 
 
 if __name__ == "__main__":

@@ -18,3 +18,14 @@ def test_every_link_leads_to_a_file():
         if not (page.parent / target).exists()
     ]
     assert broken == []
+
+
+def test_every_query_in_the_docs_runs(demo_home, footval):
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+    queries = [
+        query for page in pages for query in re.findall(r'footval sql "([^"]+)"', page.read_text(encoding="utf-8"))
+    ]
+    failed = {
+        query: ran.stderr for query in queries if (ran := footval("sql", query, "--home", demo_home.path)).exit_code
+    }
+    assert len(queries) > 10 and failed == {}

@@ -64,11 +64,7 @@ def show_rows(
     if format == Format.CSV:
         sys.stdout.write(to_csv(columns, rows))
     elif format == Format.JSON:
-        # A join can return one name twice; an object would lose a column.
-        keys = [
-            f"{name}_{columns[:at].count(name)}" if name in columns[:at] else name for at, name in enumerate(columns)
-        ]
-        print(to_json([dict(zip(keys, row, strict=True)) for row in rows]))
+        print(to_json([dict(zip(columns, row, strict=True)) for row in rows]))
     else:
         _print_table(columns, [[plain(value) for value in row] for row in rows], title)
 

@@ -25,6 +25,9 @@ Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 _SQL_TYPES = {"int": "BIGINT", "float": "DOUBLE", "str": "VARCHAR", "bool": "BOOLEAN", "datetime": "TIMESTAMP"}
 
+# PIVOT counts as several statements.
+_READING = ([duckdb.StatementType.SELECT], [duckdb.StatementType.MULTI])
+
 
 @cache
 def declared_tables() -> dict[str, Table]:
@@ -93,12 +96,14 @@ class Snapshot:
     def query(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Column names and rows for SQL that a user typed: one statement, which only reads."""
         try:
-            statements = duckdb.extract_statements(sql)
-            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+            if [statement.type for statement in duckdb.extract_statements(sql)] not in _READING:
                 raise FootvalError("Give one statement that only reads, such as SELECT, DESCRIBE or SHOW TABLES.")
             if re.search(r"show|information_schema|duckdb_|pragma|sqlite_|pg_", sql, re.IGNORECASE):
                 self._expose(declared_tables())
-            cursor = self._run(sql, None)
+            # A SELECT can write from its WITH clause, but only at the top level. As a subquery, nothing can.
+            typed = sql.encode()
+            end = next((at for at, _ in duckdb.tokenize(sql) if typed[at : at + 1] == b";"), None)
+            cursor = self._run(f"FROM (\n{typed[:end].decode()}\n)", None)
             return [column[0] for column in cursor.description], cursor.fetchall()
         except duckdb.CatalogException as error:
             raise FootvalError(f"{str(error).splitlines()[0]} `SHOW TABLES` lists the tables.") from error

@@ -44,6 +44,10 @@ def test_a_table_never_built_is_typed_and_empty(home):
         "COPY totals TO '{tables}/out.csv'",
         "EXPLAIN ANALYZE COPY totals TO '{tables}/out.csv'",
         "SELECT 1; COPY totals TO '{tables}/out.csv'",
+        "WITH t AS (COPY totals TO '{tables}/out.csv') FROM t",
+        "COPY (PIVOT totals ON season USING first(amount)) TO '{tables}/out.csv'",
+        "FROM enable_logging(storage = 'file', storage_path = '{tables}/out.csv')",
+        "FROM enable_profiling(format = 'json', save_location = '{tables}/out.csv')",
         "ATTACH '{tables}/out.csv'",
         "DROP VIEW totals",
         "SET enable_external_access = true",
@@ -55,6 +59,20 @@ def test_typed_sql_cannot_write_or_leave_the_store(built, tmp_path, query):
     with Store(built).snapshot() as db, pytest.raises(FootvalError):
         db.query(query.format(tables=tables, outside=tmp_path / "prices.csv"))
     assert not (built.tables_folder / "out.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("PIVOT (SELECT season, amount FROM totals) ON season USING first(amount)", (["2020"], [(1,)])),
+        ("SELECT 'ć;é' AS a, 2 AS a; -- a remark", (["a", "a_1"], [("ć;é", 2)])),
+        ("WITH t AS (FROM range(3) r(n)) FROM t ORDER BY n DESC -- a remark", (["n"], [(2,), (1,), (0,)])),
+        ("SELECT column_name FROM (DESCRIBE counts)", (["column_name"], [("n",)])),
+    ],
+)
+def test_typed_sql_reads_in_any_form(built, query, expected):
+    with Store(built).snapshot() as db:
+        assert db.query(query) == expected
 
 
 def test_sql_prints_each_format_and_keeps_text_from_running(built, footval):
