@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager
@@ -77,14 +78,16 @@ def test_two_workers_equal_a_local_build_though_one_is_killed(servers, demo_file
         wait_until(lambda: all(" ready." in log.read_text() for log in logs), "the workers")
         build = stack.enter_context(running([*FOOTVAL, "build", "value"], tmp_path / "build.log", **options))
 
-        def is_mid_step():
+        def killed_mid_step():
+            assert build.poll() is None, (tmp_path / "build.log").read_text()
+            # Frozen while its log is read, so that it can't finish the step in between.
+            workers[0].send_signal(signal.SIGSTOP)
             said = logs[0].read_text()
-            return said.count("] received") > said.count("] succeeded") > 0
+            is_mid_step = said.count("] received") > said.count("] succeeded") > 0
+            workers[0].send_signal(signal.SIGKILL if is_mid_step else signal.SIGCONT)
+            return is_mid_step
 
-        wait_until(lambda: is_mid_step() or build.poll() is not None, "a second step on the first worker")
-        workers[0].kill()
-        workers[0].wait()
-        assert is_mid_step(), (tmp_path / "build.log").read_text()
+        wait_until(killed_mid_step, "a second step on the first worker")
         assert build.wait(600) == 0, (tmp_path / "build.log").read_text()
 
     built = files_by_table(read_published(shared)["steps"])
