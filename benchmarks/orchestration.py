@@ -29,8 +29,7 @@ def main() -> None:
     planner = Planner(home, graph, graph.steps)
     if planner.stale():
         raise SystemExit("Run `footval build` on this home first.")
-    spanned = {season for taken in planner.inbox for member in taken.members for season in member.seasons}
-    first, last = planner.season_range({graph.steps[0]: spanned})
+    first, last = planner.season_range({graph.steps[0]: planner.inbox_seasons})
     failures, ours = timed(lambda: launch(planner, graph.steps, (first, last)), wall=True)
     assert not failures, failures
 

@@ -62,7 +62,7 @@ def _check_request(planner: Planner, season: int | None, as_of: date | None) -> 
     if not any(taken.usable for taken in planner.inbox) and not planner.published:
         problems = " ".join(line.detail for line in set_aside(planner.inbox))
         raise FootvalError(f"The inbox holds nothing to build from. {problems or 'Start with `footval add PATH`.'}")
-    seasons = {season for taken in planner.inbox for member in taken.members for season in member.seasons}
+    seasons = planner.inbox_seasons
     if as_of and as_of > date.today():
         raise FootvalError(f"--as-of {as_of} lies in the future.")
     for asked in (season, as_of and season_known_in(as_of)):

@@ -6,10 +6,9 @@ from datetime import date
 from fnmatch import fnmatch
 from pathlib import Path
 
-from footval_dagster import limits
-from footval_dagster.errors import FootvalError
+from footval_dagster.errors import BadInput, FootvalError
 from footval_dagster.pipeline.graph import Graph, footval_graph
-from footval_dagster.pipeline.intake import Intake, Parsed
+from footval_dagster.pipeline.intake import Intake, Parsed, check_size
 from footval_dagster.store import inbox
 from footval_dagster.store.files import file_digest
 from footval_dagster.store.home import Home
@@ -53,8 +52,10 @@ def add(
     outcome = Added()
     for number, path in enumerate(files, start=1):
         progress(f"reading {path.name} ({number} of {len(files)})")
-        if path.stat().st_size > limits.MAX_FILE_BYTES:
-            outcome.refused.append(f"{path.name}: larger than the limit of {limits.MAX_FILE_BYTES // 2**20:,} MiB")
+        try:
+            check_size(path)  # Before the file is hashed, so that it is refused at once.
+        except BadInput as error:
+            outcome.refused.append(str(error))
             continue
         given_as = "/".join(path.parts[1:][-1 - _FOLDERS_KEPT :])
         entry = Entry(path, file_digest(path), given_as, league, season, downloaded)

@@ -69,6 +69,11 @@ class Taken:
         return any(member.problem is None for member in self.members)
 
 
+def check_size(path: Path) -> None:
+    if path.stat().st_size > limits.MAX_FILE_BYTES:
+        raise BadInput(path.name, f"larger than the limit of {limits.MAX_FILE_BYTES // 2**20:,} MiB")
+
+
 class Intake:
     def __init__(self, home: Home, graph: Graph) -> None:
         self._home = home
@@ -137,8 +142,7 @@ class Intake:
 
     def _unpack(self, entry: Entry) -> Iterator[InputFile]:
         name = entry.path.name
-        if entry.path.stat().st_size > limits.MAX_FILE_BYTES:
-            raise BadInput(name, f"larger than the limit of {limits.MAX_FILE_BYTES // 2**20:,} MiB")
+        check_size(entry.path)
         file = InputFile(entry.path, entry.given_as, entry.league, entry.season, entry.downloaded, self._headers)
         if entry.path.suffix.lower() != ".zip":
             yield file

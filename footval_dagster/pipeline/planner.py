@@ -55,6 +55,10 @@ class Planner:
     def inbox(self) -> list[Taken]:
         return self.intake.take_inbox(self.progress)
 
+    @cached_property
+    def inbox_seasons(self) -> set[int]:
+        return {season for taken in self.inbox for member in taken.members for season in member.seasons}
+
     def source_files(self, step: Step) -> list[tuple[Taken, Parsed]]:
         if not (source := self.graph.source_of.get(step)):
             return []
@@ -179,7 +183,6 @@ class Planner:
 
     def stale(self) -> dict[Step, set[int]]:
         """The steps that a run has to visit, each with the seasons that seem to be affected."""
-        spanned = {season for taken in self.inbox for member in taken.members for season in member.seasons}
         found: dict[Step, set[int]] = {}
         for step in self.selected:
             tasks, gone = self.to_do(step)
@@ -192,8 +195,8 @@ class Planner:
             if step in self.graph.source_of:
                 now, before = self.input_files(step), record["input_files"]
                 changed = [(now | before)[name] for name in now.keys() ^ before.keys()] or list(now.values())
-                seasons = seasons.union(*(file_seasons or spanned for file_seasons in changed))
-            found[step] = seasons if seasons or inherited or step in self.graph.source_of else spanned
+                seasons = seasons.union(*(file_seasons or self.inbox_seasons for file_seasons in changed))
+            found[step] = seasons if seasons or inherited or step in self.graph.source_of else self.inbox_seasons
         return found
 
     def season_range(self, stale: dict[Step, set[int]]) -> SeasonRange:
@@ -201,7 +204,7 @@ class Planner:
         if self.seasons:
             return self.seasons
         current = season_known_in(date.today())
-        spanned = [s for taken in self.inbox for member in taken.members for s in member.seasons if s <= current]
+        spanned = [season for season in self.inbox_seasons if season <= current]
         last = max([*spanned, FIRST_SEASON]) if spanned else current
         first = min((season for seasons in stale.values() for season in seasons), default=last)
         return min(max(first, FIRST_SEASON), last), last
