@@ -5,6 +5,7 @@ import pandas as pd
 import statsmodels.formula.api as smf
 
 from benchmarks.common import arguments, report
+from footval_dagster.tables.seasons import YEAR
 from footval_dagster.value.fees.contract import FeeSettings
 
 LATER = ("2025-01-15", "2025-09-30")
@@ -18,8 +19,8 @@ def main():
     moves = moves[moves["transfer_date"].between(*LATER)].query("fee_type == 'fee' and fee_eur > 0")
     moves = moves.sort_values("transfer_date").drop_duplicates("player_id").merge(players, on="player_id")
     moves = moves.assign(
-        years_left=(moves["contract_expiration_date"] - moves["transfer_date"]).dt.days / 365.25,
-        age=(moves["transfer_date"] - moves["date_of_birth"]).dt.days / 365.25,
+        years_left=(moves["contract_expiration_date"] - moves["transfer_date"]) / YEAR,
+        age=(moves["transfer_date"] - moves["date_of_birth"]) / YEAR,
         premium=np.log(moves["fee_eur"] / moves["market_value_eur"]),
     ).query("from_club_id == current_club_id and years_left > 0 and market_value_eur > 0")
     moves["unexplained"] = smf.ols("premium ~ age + np.log(market_value_eur)", moves).fit().resid

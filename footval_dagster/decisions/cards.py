@@ -6,6 +6,7 @@ from datetime import date
 from footval_dagster.decisions.caching import per_version
 from footval_dagster.decisions.moments import Moment
 from footval_dagster.store.reader import Snapshot
+from footval_dagster.tables.seasons import DAYS_IN_YEAR
 from footval_dagster.tables.transfermarkt import PSEUDO_CLUBS
 
 ENOUGH_MINUTES = 450
@@ -145,7 +146,7 @@ _CARDS = f"""
         UNION SELECT player_id FROM rated WHERE NOT EXISTS (FROM valued))
     SELECT player_id, coalesce(players.name, valued.name, paid.name, rated.name) AS name, country, birth_date,
         coalesce(valued.position, players.position) AS position,
-        coalesce(valued.age, ($as_of - birth_date) / 365.25) AS age,
+        coalesce(valued.age, ($as_of - birth_date) / $days_in_year) AS age,
         coalesce(valued.club, paid.club) AS club, coalesce(valued.minutes, paid.minutes) AS minutes,
         if(valued.club IS NULL, paid.club_id, valued.club_id) AS club_id,
         if(valued.club IS NULL, paid.league, valued.league) AS league, valued.league AS played_in,
@@ -175,7 +176,7 @@ def public_cards(db: Snapshot, moment: Moment) -> dict[int, Card]:
     """Everyone's card from the built tables alone. Shared between callers, who must not change it."""
     dates = {"season": moment.season, "as_of": moment.as_of, "until": moment.known_until}
     seasons = {"finished": moment.pay_season, "last_whole": moment.season - moment.mid_season}
-    cards = {row["player_id"]: Card(**row) for row in db.rows(_CARDS, dates | seasons)}
+    cards = {row["player_id"]: Card(**row) for row in db.rows(_CARDS, dates | seasons | {"days_in_year": DAYS_IN_YEAR})}
     _follow_moves(cards, db.rows(_RECENT_MOVES, {"as_of": moment.as_of}))
     return cards
 

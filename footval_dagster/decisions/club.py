@@ -12,6 +12,7 @@ from footval_dagster.decisions.market import Club, Market
 from footval_dagster.decisions.money import money
 from footval_dagster.decisions.plan.rules import LINE_OF, Line, PlanRules
 from footval_dagster.tables.positions import POSITIONS
+from footval_dagster.tables.seasons import YEAR
 
 REGULAR_SHARE = 0.5
 PROSPECT_AGE = 22
@@ -98,7 +99,7 @@ def advise(card: Card, as_of: date, role: str) -> Advice:
     if card.joined:
         return Advice(card, "keep", [f"arrived in {card.joined:%B %Y}"])
     growth, doubts = card.growth or 0, _doubts(card)
-    years_left = (card.contract_end - as_of).days / 365.25 if card.contract_end else math.inf
+    years_left = (card.contract_end - as_of) / YEAR if card.contract_end else math.inf
     expiring = [f"contract ends {card.contract_end:%B %Y}"] if years_left <= RENEW_YEARS else []
     wanted = role == "regular" or (role == "prospect" and growth > 0)
     if expiring and wanted and (card.age or 0) < VETERAN_AGE:

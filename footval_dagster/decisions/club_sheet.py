@@ -19,6 +19,7 @@ from footval_dagster.limits import MAX_NOTE_CHARACTERS
 from footval_dagster.store.home import Home
 from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.club_sheet import CLUB_SHEET, SHEET_AMOUNTS
+from footval_dagster.tables.seasons import YEAR
 from footval_dagster.tables.spelling import fold
 from footval_dagster.tables.transfermarkt import PSEUDO_CLUBS
 from footval_dagster.value.fees.contract import FeeSettings
@@ -152,7 +153,7 @@ def _with_terms(card: Card, entry: Entry, moment: Moment, fees: FeeSettings, clu
     if entry.contract_end and entry.contract_end <= moment.as_of:
         changes |= {"club": PSEUDO_CLUBS[WITHOUT_CLUB], "club_id": WITHOUT_CLUB, "league": None, "league_id": None}
     elif entry.contract_end and card.fee_eur is not None:
-        factor = float(fees.contract_factor((entry.contract_end - moment.as_of).days / 365.25))
+        factor = float(fees.contract_factor((entry.contract_end - moment.as_of) / YEAR))
         scale = factor / (card.contract_factor or 1)
         changes |= {name: getattr(card, name) * scale for name in ("fee_eur", "fee_low_eur", "fee_high_eur")}
         changes |= {"contract_factor": factor, "price_eur": changes["fee_eur"], "price_basis": "likely fee"}

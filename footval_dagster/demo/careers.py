@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.demo.games import SQUAD
+from footval_dagster.tables.seasons import DAYS_IN_YEAR, YEAR
 
 RETIRED, WITHOUT_CLUB, UNKNOWN_CLUB = 123, 515, 75
 
@@ -50,7 +51,7 @@ class _Player:
     market_value: float = np.nan
 
     def age(self, season: int) -> float:
-        return (date(season, 12, 31) - self.facts["birth_date"]).days / 365.25
+        return (date(season, 12, 31) - self.facts["birth_date"]) / YEAR
 
     def skill(self, season: int) -> float:
         return self.talent + ageing(self.age(season))
@@ -136,7 +137,7 @@ class Careers:
         height = round(rng.normal(179 + _EXTRA_HEIGHT.get(position, 0), 5))
         facts = {
             "player_id": 9_000_001 + len(self._everyone),
-            "birth_date": date(self._season, 12, 31) - timedelta(days=round(age * 365.25)),
+            "birth_date": date(self._season, 12, 31) - timedelta(days=round(age * DAYS_IN_YEAR)),
             "country": self._clubs[club]["country"] if rng.random() < 0.7 else str(rng.choice(self._countries)),
             "position": position,
             "sub_position": _SUB_POSITIONS[position].format(side=side),

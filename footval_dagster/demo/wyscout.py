@@ -15,7 +15,7 @@ from footval_dagster.sources.wyscout.api import API_NAMES
 from footval_dagster.sources.wyscout.export_counts import PER_90, PERCENTAGES, TOTALS
 from footval_dagster.sources.wyscout.fields import POSITION_CODES
 from footval_dagster.sources.wyscout.headers import TRANSLATIONS
-from footval_dagster.tables.seasons import season_label
+from footval_dagster.tables.seasons import DAYS_IN_YEAR, season_label
 
 UNVALUED_LEAGUE = "Dunmark League"
 """A league whose players are not in the Transfermarkt files."""
@@ -89,7 +89,7 @@ def season_exports(world: World, rng: np.random.Generator) -> pd.DataFrame:
         "Contract expires": today["contract_until"],
         "Team within selected timeframe": spells["club_id"].map(team),
         "Position": spells["position"].map({group: codes[0] for group, codes in POSITION_CODES.items()}),
-        "Age": ((season_end - spells["birth_date"]).dt.days // 365.25).astype(int),
+        "Age": ((season_end - spells["birth_date"]).dt.days // DAYS_IN_YEAR).astype(int),
         "Birthday": spells["listed_birth_date"],
         "Birth country": spells["country"],
         "Passport country": "['" + spells["country"] + "']",

@@ -7,6 +7,7 @@ import pandas as pd
 
 from footval_dagster.identity.words import Words, split_names, spread
 from footval_dagster.tables.positions import POSITIONS
+from footval_dagster.tables.seasons import DAYS_IN_YEAR
 from footval_dagster.tables.spelling import country_key
 
 FEET = ("left", "right", "both")
@@ -52,7 +53,7 @@ def _days(dates: pd.Series) -> np.ndarray:
 
 def _birth_window(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     exact = _days(rows["birth_date"])
-    new_year = (rows["birth_year"].astype(float).to_numpy() - 1970) * 365.25
+    new_year = (rows["birth_year"].astype(float).to_numpy() - 1970) * DAYS_IN_YEAR
 
     def bound(column: str, by_year: np.ndarray) -> np.ndarray:
         given = _days(rows[column])

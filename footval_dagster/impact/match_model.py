@@ -9,8 +9,9 @@ import pandas as pd
 from footval_dagster.identity.corrections import named_decisions
 from footval_dagster.impact.club_links import LEAGUE_IDS, club_ids, league_ids
 from footval_dagster.impact.segments import cut_matches
-from footval_dagster.impact.traits import VALUE_LASTS, YEAR
+from footval_dagster.impact.traits import VALUE_LASTS
 from footval_dagster.tables.matches import LINEUPS
+from footval_dagster.tables.seasons import YEAR
 
 TRANSFERMARKT = "transfermarkt"
 _SAME_MATCH_WITHIN = pd.Timedelta(days=2)

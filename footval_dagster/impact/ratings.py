@@ -9,10 +9,10 @@ from footval_dagster.impact.plus_minus import FOOTVAL, HOME, Fit, History, PlusM
 from footval_dagster.impact.ridge import Design, Ridge, Stints
 from footval_dagster.sources.transfermarkt.whereabouts import clubs_on
 from footval_dagster.tables.matches import ROLE_OF_POSITION
-from footval_dagster.tables.seasons import seasons_known_in
+from footval_dagster.tables.seasons import YEAR, seasons_known_in
 from footval_dagster.tables.transfermarkt import PSEUDO_CLUBS, TM_SIGHTINGS
 
-_REMEMBERED = 5 * traits.YEAR
+_REMEMBERED = 5 * YEAR
 _ERROR_DRAWS = 10
 _ROUGH = 1e-3
 _LEAST_NOISE = 1.0
@@ -23,7 +23,7 @@ _UNVALUED_QUANTILE = 0.02
 def _careers(history: History, day: pd.Timestamp) -> pd.DataFrame:
     """A row for each player, in the order of the design's columns."""
     stints = history.players
-    years = ((day - stints["date"]) / traits.YEAR).to_numpy(float)
+    years = ((day - stints["date"]) / YEAR).to_numpy(float)
     by_player = stints.assign(
         recent=stints["minutes"] / 90 * traits.faded(years),
         played=stints["date"].where(stints["minutes"] > 0),
@@ -44,7 +44,7 @@ def _careers(history: History, day: pd.Timestamp) -> pd.DataFrame:
 def _value_now(players: pd.DataFrame, day: pd.Timestamp) -> np.ndarray:
     """The value trait, left out for those whose own term was last fitted without it."""
     value = pd.Series(traits.value_trait(players["market_value_eur"].to_numpy(float)), players.index)
-    fitted_without = players["last_value"].isna() & (day - players["last_seen"] < traits.YEAR)
+    fitted_without = players["last_value"].isna() & (day - players["last_seen"] < YEAR)
     return value.fillna(players["last_value"]).mask(fitted_without).to_numpy(float)
 
 
@@ -89,7 +89,7 @@ def _openness(model: PlusMinus, fit: Fit) -> np.ndarray:
 
 def _newcomer_traits(history: History, day: pd.Timestamp) -> np.ndarray:
     """Where nearly everyone has a value, someone without one is taken to be among the cheapest."""
-    values = pd.Series(history.values[history.stints_before(history.rows_before(day - traits.YEAR)) :])
+    values = pd.Series(history.values[history.stints_before(history.rows_before(day - YEAR)) :])
     cheap = values.quantile(_UNVALUED_QUANTILE) if values.count() > len(values) / 2 else np.nan
     return traits.traits(np.array([cheap]), np.array([np.nan]), np.zeros(1))[0]
 
@@ -158,7 +158,7 @@ def valued_players(valuations: pd.DataFrame, players: pd.DataFrame, day: pd.Time
     recent = valuations[day - valuations["date"] <= traits.VALUE_LASTS].sort_values("date")
     valued = recent.groupby("player_id")[["market_value_eur"]].last().join(players.set_index("player_id"))
     return valued.assign(
-        age=(day - valued["birth_date"]) / traits.YEAR, role=valued["position"].map(ROLE_OF_POSITION).astype("str")
+        age=(day - valued["birth_date"]) / YEAR, role=valued["position"].map(ROLE_OF_POSITION).astype("str")
     )
 
 

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from footval_dagster.tables.seasons import YEAR
+
 TRAITS = ("value", "youth", "veteran", "recent_minutes")
 TYPICAL_VALUE_EUR = 5e6
 PEAK_AGES = (24, 29)
 VALUE_LASTS = pd.Timedelta(days=3 * 365)
-YEAR = pd.Timedelta(days=365.25)
 
 _VALUED_SHARE = 0.7
 _MEMORY_YEARS = 1.0

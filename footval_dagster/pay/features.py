@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.tables.pay_sources import MLS
+from footval_dagster.tables.seasons import DAYS_IN_YEAR
 from footval_dagster.tables.spelling import country_key
 
 SQUAD = ["league", "club"]
@@ -45,7 +46,7 @@ def describe_season(
     rows = rows.join(_values(rows["player_id"], ends, history))
 
     # The name that he came with still sets his pay years later.
-    arrival = ends - pd.to_timedelta(365.25 * (rows["seasons_in_league"] + 1), unit="D")
+    arrival = ends - pd.to_timedelta(DAYS_IN_YEAR * (rows["seasons_in_league"] + 1), unit="D")
     rows["log_value_on_arrival"] = _on(rows["player_id"], arrival, history)["log_value"]
 
     squads = rows.groupby(SQUAD)

@@ -8,6 +8,7 @@ import pandas as pd
 from footval_dagster.pay.goals_added import davies_above_average
 from footval_dagster.tables import pay_sources as sources
 from footval_dagster.tables.pay import PAY_STATISTICS, WAGES
+from footval_dagster.tables.seasons import YEAR
 from footval_dagster.tables.table import Table
 
 UNKNOWN_LEAGUE = "Unknown league"
@@ -38,7 +39,6 @@ _DAVIES_NAMES = {
     "depo_expected_wage": "authors_wage",
     "depo_expected_value_eur": "authors_value_eur",
 }
-_YEAR = pd.Timedelta(days=365.25)
 
 
 def gather(read: Callable[[Table], pd.DataFrame]) -> pd.DataFrame:
@@ -77,5 +77,5 @@ def _latest_release(salaries: pd.DataFrame) -> pd.DataFrame:
 def _birth_window(rows: pd.DataFrame) -> dict[str, pd.Series]:
     """Providers take an age on different days of the season, so it fixes the birth only within some two years."""
     autumn = pd.to_datetime(rows["season"].astype(str) + "-10-01")
-    middle = autumn - (rows["age"].where(rows["age"].between(10, 60)) + 0.3) * _YEAR
-    return {"born_from": middle - 1.2 * _YEAR, "born_to": middle + 1.2 * _YEAR}
+    middle = autumn - (rows["age"].where(rows["age"].between(10, 60)) + 0.3) * YEAR
+    return {"born_from": middle - 1.2 * YEAR, "born_to": middle + 1.2 * YEAR}

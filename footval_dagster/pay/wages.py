@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from footval_dagster.tables.pay_sources import MLS
+from footval_dagster.tables.seasons import YEAR
 
 _WAGE_KINDS = ("payroll", "asa_salaries", "mlspa", "fbref_wages")
 _STATISTICS_KINDS = ("fbref", "asa", "davies", "davies_depo")
@@ -44,7 +45,7 @@ def choose_statistics(rows: pd.DataFrame) -> pd.DataFrame:
 def _age(wages: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
     """On 1 August of the season: from the birth date, else from any age or birth year that a source gives."""
     by_age = (rows["season"] - rows["age"]).fillna(rows["birth_year"].astype(float)).groupby(rows["player_id"]).median()
-    exact = (pd.to_datetime(wages["season"].astype(str) + "-08-01") - wages["known_birth_date"]).dt.days / 365.25
+    exact = (pd.to_datetime(wages["season"].astype(str) + "-08-01") - wages["known_birth_date"]) / YEAR
     return exact.fillna(wages["age"]).fillna(wages["season"] - wages["player_id"].map(by_age))
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from datetime import date
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FIRST_SEASON = 2000
+DAYS_IN_YEAR = 365.25
+# `(later - earlier) / YEAR` is the years between two dates, or between two columns of dates.
+YEAR = timedelta(days=DAYS_IN_YEAR)
 
 
 def season_label(season: int) -> str:

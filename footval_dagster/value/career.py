@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from footval_dagster.value.history import YEAR
+from footval_dagster.tables.seasons import YEAR
 from footval_dagster.value.records import Records
 
 _YEARLY_FADE = 0.85
@@ -27,7 +27,7 @@ def career_features(records: Records, birth_dates: pd.Series, as_of: pd.Timestam
         "career_european_minutes": (european["minutes"] * _fade(european, as_of)).groupby(european["player_id"]).sum(),
         "career_starts": _fade(starts, as_of).groupby(starts["player_id"]).sum(),
         "best_club_stature": stature.groupby(seen["player_id"]).max(),
-        "first_start_age": (starts.groupby("player_id")["date"].min() - birth_dates).dt.days / YEAR,
+        "first_start_age": (starts.groupby("player_id")["date"].min() - birth_dates) / YEAR,
     }
     return pd.DataFrame(features).reindex(birth_dates.index).astype(float).round(2)
 
@@ -46,4 +46,4 @@ def _european(games: pd.DataFrame) -> pd.DataFrame:
 
 
 def _fade(rows: pd.DataFrame, as_of: pd.Timestamp) -> pd.Series:
-    return _YEARLY_FADE ** ((as_of - rows["date"]).dt.days / YEAR)
+    return _YEARLY_FADE ** ((as_of - rows["date"]) / YEAR)

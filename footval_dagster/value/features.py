@@ -5,11 +5,11 @@ import pandas as pd
 
 from footval_dagster.evaluation.splits import fold_of
 from footval_dagster.tables import value_features as declared
-from footval_dagster.tables.seasons import season_known_in
+from footval_dagster.tables.seasons import YEAR, season_known_in
 from footval_dagster.tables.spelling import country_key
 from footval_dagster.value.career import career_features, club_stature
 from footval_dagster.value.form import form_features, weighted_spells
-from footval_dagster.value.history import YEAR, Valuations, value_history
+from footval_dagster.value.history import Valuations, value_history
 from footval_dagster.value.market import STALE_DAYS, contracts, market_values
 from footval_dagster.value.matches import Matches
 from footval_dagster.value.records import Records
@@ -100,7 +100,7 @@ def _people(players: pd.DataFrame, scouted: pd.DataFrame, ids: pd.Index, as_of: 
 
 def _person_features(people: pd.DataFrame, day: pd.Timestamp | pd.Series) -> pd.DataFrame:
     features = {
-        "age": (day - people["birth_date"]).dt.days / YEAR,
+        "age": (day - people["birth_date"]) / YEAR,
         "position_rank": people["position"].map(declared.POSITION_RANK),
         "height_cm": people["height_cm"],
         "left_footed": people["foot"].map({"left": 1.0, "both": 0.5, "right": 0.0}),

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.evaluation.ranges import band, range_offsets
+from footval_dagster.tables.seasons import DAYS_IN_YEAR
 from footval_dagster.tables.value import HORIZONS
 from footval_dagster.tables.value_features import AGE_EDGES, MILLION_EDGES
-from footval_dagster.value.history import YEAR, Valuations
+from footval_dagster.value.history import Valuations
 from footval_dagster.value.labels import later_value
 
 SEASONS = 6
@@ -93,7 +94,7 @@ def _either_way(known: pd.DataFrame, column: str) -> tuple[pd.Series, pd.DataFra
 def _first_offsets(asked: pd.DataFrame, years: int, valuations: Valuations) -> np.ndarray:
     """Before any forecast has come due: the moves between valuations, stretched to the horizon."""
     steps = valuations.rows.groupby("player_id")[["log_value", "day"]].diff().dropna()
-    moves = steps["log_value"] * np.sqrt(years * YEAR / steps["day"].clip(lower=YEAR / 4))
+    moves = steps["log_value"] * np.sqrt(years * DAYS_IN_YEAR / steps["day"].clip(lower=DAYS_IN_YEAR / 4))
     no_bands = pd.DataFrame(index=asked.index)
     low, high = range_offsets(pd.concat([moves, -moves]), no_bands, no_bands)
     doubt = asked["fair_half_width"].where(asked["value_source"] == "none", 0.0)

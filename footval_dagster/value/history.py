@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-YEAR = 365.25
+from footval_dagster.tables.seasons import DAYS_IN_YEAR
+
 QUIET = pd.Timedelta(days=60)
 """A longer time with no valuation of anyone means that the files are old, not that values stood still."""
 _DAYS_PER_PLAYER = 1 << 20
@@ -54,10 +55,10 @@ def value_history(asked: pd.DataFrame, valuations: Valuations) -> pd.DataFrame:
         "change_2y": value - pick(rows["log_value"], two_years),
         "change_3y": value - pick(rows["log_value"], three_years),
         "below_peak": pick(rows["peak"], now) - value,
-        "years_since_peak": (today - pick(rows["peak_day"], now)) / YEAR,
+        "years_since_peak": (today - pick(rows["peak_day"], now)) / DAYS_IN_YEAR,
         "days_since_change": today - pick(rows["change_day"], now),
         "valuations_1y": pick(rows["count"], now) - np.nan_to_num(pick(rows["count"], year)),
-        "years_valued": (today - pick(rows["first_day"], now)) / YEAR,
+        "years_valued": (today - pick(rows["first_day"], now)) / DAYS_IN_YEAR,
         "rise_since_first": value - pick(rows["first_value"], now),
     }
     return pd.DataFrame(features, index=asked.index)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from footval_dagster.value.history import YEAR, Valuations
+from footval_dagster.tables.seasons import YEAR
+from footval_dagster.value.history import Valuations
 from footval_dagster.value.records import Records
 
 FRESH_DAYS = 270
@@ -31,7 +32,7 @@ def contracts(records: Records, as_of: pd.Timestamp) -> pd.DataFrame:
     said = pd.concat([_latest(rows, as_of, 365)[columns] for rows in (listed, records.export_market)])
     # Where two downloads differ, the later end is the extension or the new club's contract.
     expires = said[said["contract_expires"] > as_of].groupby("player_id")["contract_expires"].max()
-    return pd.DataFrame({"contract_expires": expires, "contract_years": np.round((expires - as_of).dt.days / YEAR, 2)})
+    return pd.DataFrame({"contract_expires": expires, "contract_years": np.round((expires - as_of) / YEAR, 2)})
 
 
 def _latest(rows: pd.DataFrame, as_of: pd.Timestamp, max_age_days: int) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from footval_dagster.tables.published_value import LEAGUE_TRANSLATION
+from footval_dagster.tables.seasons import YEAR
 
 OUTFIELD_STATISTICS = (
     "goals",
@@ -67,7 +68,7 @@ def _league_factors(moves: pd.DataFrame, statistic: str) -> pd.DataFrame:
     rows, count = np.arange(len(moves)), len(leagues)
     arrivals = sparse.csr_array((np.repeat([1.0, -1.0], len(moves)), (np.tile(rows, 2), codes)))
     # The young move up and the old move down, so a year's ageing would otherwise pass for the league.
-    decades_past_peak = ((moves["season_end"] - moves["birth_date"]).dt.days / 3652.5 - 2.6).fillna(0)
+    decades_past_peak = ((moves["season_end"] - moves["birth_date"]) / (10 * YEAR) - 2.6).fillna(0)
     year_passed = (moves["season_end_after"] - moves["season_end"]).dt.days / 365
     ageing = np.column_stack([year_passed, year_passed * decades_past_peak])
 

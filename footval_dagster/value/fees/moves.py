@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.evaluation.ranges import band
-from footval_dagster.tables.seasons import seasons_known_in
+from footval_dagster.tables.seasons import YEAR, seasons_known_in
 from footval_dagster.value.features import features_at
 from footval_dagster.value.labels import MAX_AGE_DAYS
 
@@ -107,7 +107,7 @@ def _recent_mean(
     """The mean of `amounts` over the earlier moves with the same key, old ones fading, shrunk towards 0."""
 
     def growth(days: pd.Series) -> pd.Series:
-        return 2 ** ((days - pd.Timestamp(2000, 1, 1)).dt.days / 365.25 / _HALF_LIFE_YEARS)
+        return 2 ** ((days - pd.Timestamp(2000, 1, 1)) / YEAR / _HALF_LIFE_YEARS)
 
     past = moves[[key, "date"]].assign(weight=growth(moves["date"]), total=growth(moves["date"]) * amounts)
     past = past.dropna().sort_values("date", kind="stable")

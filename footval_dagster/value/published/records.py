@@ -2,11 +2,13 @@
 
 import pandas as pd
 
+from footval_dagster.tables.seasons import YEAR
+
 _PROFILE = ["position", "birth_date", "height_cm"]
 
 
 def age_on(birth_dates: pd.Series, days: pd.Series | pd.Timestamp) -> pd.Series:
-    return (days - birth_dates).dt.days / 365.25
+    return (days - birth_dates) / YEAR
 
 
 def with_profiles(seasons: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
