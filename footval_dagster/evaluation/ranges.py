@@ -35,31 +35,28 @@ def range_offsets(errors: ArrayLike, error_bands: pd.DataFrame, bands: pd.DataFr
     known = np.asarray(errors, dtype=float)
     if len(known) < MIN_ERRORS:
         raise NotEnoughData(f"a range needs {MIN_ERRORS} earlier errors, and there are {len(known)}")
-    codes = [_codes(error_bands[column], bands[column]) for column in bands.columns]
-    low, high = (_quantile_by_band(known, level, codes, len(bands)) for level in (TAIL, 1 - TAIL))
+    members = [rows for column in bands.columns for rows in _members(error_bands[column], bands[column])]
+    low, high = (_quantile_by_band(known, level, members, len(bands)) for level in (TAIL, 1 - TAIL))
     return np.minimum(low, 0), np.maximum(high, 0)
 
 
-def _codes(known: pd.Series, new: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+def _members(known: pd.Series, new: pd.Series) -> list[list[np.ndarray]]:
+    """The known and the new rows of each band that has enough errors."""
     codes, _ = pd.factorize(pd.concat([known, new]), use_na_sentinel=False)
-    return codes[: len(known)], codes[len(known) :]
+    bands = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    parted = [[rows[rows < len(known)], rows[rows >= len(known)] - len(known)] for rows in bands]
+    return [rows for rows in parted if len(rows[0]) >= 2 * MIN_ERRORS]
 
 
-def _quantile_by_band(
-    errors: np.ndarray, level: float, codes: list[tuple[np.ndarray, np.ndarray]], rows: int
-) -> np.ndarray:
+def _quantile_by_band(errors: np.ndarray, level: float, members: list[list[np.ndarray]], rows: int) -> np.ndarray:
     def quantile(values: np.ndarray) -> float:
         # These plotting positions give a new error exactly the stated chance of falling short.
         return float(np.interp(level * (len(values) + 1), np.arange(1, len(values) + 1), np.sort(values)))
 
     overall = quantile(errors)
     left, offsets = errors - overall, np.full(rows, overall)
-    for known, new in codes * _SWEEPS:
-        for code in np.unique(known):
-            inside = known == code
-            count = int(inside.sum())
-            if count >= 2 * MIN_ERRORS:
-                shift = quantile(left[inside]) * count / (count + _SWEEPS * _BAND_PRIOR_ROWS)
-                left[inside] -= shift
-                offsets[new == code] += shift
+    for known, new in members * _SWEEPS:
+        shift = quantile(left[known]) * len(known) / (len(known) + _SWEEPS * _BAND_PRIOR_ROWS)
+        left[known] -= shift
+        offsets[new] += shift
     return offsets

@@ -1,14 +1,16 @@
 """The one club linker: names against known clubs, one to one."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property, reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz
 from rapidfuzz.process import cdist
+from scipy import sparse
 
 from footval_dagster.tables.spelling import fold
 
@@ -43,46 +45,85 @@ _LINK_FROM = 0.6
 _ABBREVIATION = 0.7
 _MARGIN = 0.05
 _VOTES_FOR_FULL_WEIGHT = 4
+_CUT_SHORT, _LEAST_LETTERS = 0.8, 3
+_NAMES_AT_ONCE = 250
 
 
 @cache
-def _words(name: str) -> tuple[str, ...]:
+def club_words(name: str) -> tuple[str, ...]:
     words = " ".join(_SHORT_FORMS.get(word, word) for word in fold(name).split()).split()
     telling = [word for word in words if word in _RESERVES or (word not in _FILLER and not word.isdigit())]
     return tuple(dict.fromkeys(telling or words))
 
 
-def _likeness(names: list[str], spellings: list[str], uses: Counter[str]) -> np.ndarray:
-    """From 0 to 1, the share of two names' words that agree. A word that many clubs use counts for less."""
-    bags = [[_words(name) for name in side] for side in (names, spellings)]
-    ours, theirs = (sorted({word for bag in side for word in bag}) for side in bags)
-    alike = cdist(ours, theirs, scorer=fuzz.ratio, score_cutoff=_CLOSE_WORD)
-    alike = (alike / 100) ** 2
-    for row, word in enumerate(ours):
+class _Names:
+    """A list of names as sparse matrices over their words. A word that many clubs use counts for less."""
+
+    def __init__(self, names: list[str], uses: Counter[str]) -> None:
+        bags = [club_words(name) for name in names]
+        self.words = sorted({word for bag in bags for word in bag})
+        self.place = {word: index for index, word in enumerate(self.words)}
+        self.folded = [fold(name) for name in names]
+        self.reserves = np.array([bool(_RESERVES.intersection(bag)) for bag in bags])
+        cells = [(row, self.place[word], nth) for row, bag in enumerate(bags) for nth, word in enumerate(bag)]
+        row, word, nth = np.array(cells, int).reshape(-1, 3).T
+        weight = 1 / np.sqrt([max(uses[each], 1) for each in self.words])[word]
+        shape = len(bags), len(self.words)
+        self.weights = sparse.csr_array((weight / np.bincount(row, weight)[row], (row, word)), shape=shape)
+        self._nth_words = [
+            sparse.csr_array((np.ones(own.sum()), (row[own], word[own])), shape=shape)
+            for own in (nth == n for n in range(nth.max(initial=0) + 1))
+        ]
+
+    def best_word(self, alike: sparse.csr_array) -> sparse.csr_array:
+        """For each name and each column of `alike` (a row for each of `words`), the likeness of its closest word."""
+        return reduce(sparse.csr_array.maximum, (nth @ alike for nth in self._nth_words))
+
+    @cached_property
+    def by_beginning(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for word, place in self.place.items():
+            for beginning in _beginnings(word):
+                places[beginning].append(place)
+        return places
+
+    @cached_property
+    def by_initials(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, name in enumerate(self.folded):
+            rows["".join(word[0] for word in name.split())].append(row)
+        return rows
+
+
+def _beginnings(word: str) -> list[str]:
+    return [word[:end] for end in range(_LEAST_LETTERS, len(word) + 1)]
+
+
+def _word_likeness(ours: _Names, theirs: _Names) -> sparse.csr_array:
+    alike = (cdist(ours.words, theirs.words, scorer=fuzz.ratio, score_cutoff=_CLOSE_WORD) / 100) ** 2
+    for row, word in enumerate(ours.words):
         # Sheff and Sheffield, Brom and Bromwich.
-        cut = [min(len(word), len(o)) >= 3 and (word.startswith(o) or o.startswith(word)) for o in theirs]
-        alike[row] = np.maximum(alike[row], 0.8 * np.array(cut))
+        shorter = [theirs.place[beginning] for beginning in _beginnings(word) if beginning in theirs.place]
+        cut = shorter + theirs.by_beginning.get(word, [])
+        alike[row, cut] = np.maximum(alike[row, cut], _CUT_SHORT)
+    return sparse.csr_array(alike)
 
-    def covered(side: list[tuple[str, ...]], words: list[str], other: np.ndarray) -> np.ndarray:
-        place = {word: index for index, word in enumerate(words)}
-        weights = np.zeros((len(side), len(words)))
-        for row, bag in enumerate(side):
-            weights[row, [place[word] for word in bag]] = [1 / np.sqrt(max(uses[word], 1)) for word in bag]
-        return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9) @ other
 
-    def best_in(side: list[tuple[str, ...]], words: list[str], table: np.ndarray) -> np.ndarray:
-        place = {word: index for index, word in enumerate(words)}
-        return np.stack([table[:, [place[word] for word in bag]].max(axis=1, initial=0) for bag in side], axis=1)
-
-    of_ours = covered(bags[0], ours, best_in(bags[1], theirs, alike))
-    of_theirs = covered(bags[1], theirs, best_in(bags[0], ours, alike.T)).T
+def _likeness(ours: _Names, theirs: _Names, above: float) -> Iterator[tuple[int, int, float]]:
+    """Places in the two lists, and the share of those names' words that agree, where it is `above` that."""
+    alike = _word_likeness(ours, theirs)
+    of_ours = ours.weights @ theirs.best_word(alike.T.tocsr()).T
+    of_theirs = ours.best_word(alike) @ theirs.weights.T
+    pairs = (0.55 * of_ours.maximum(of_theirs) + 0.45 * of_ours.minimum(of_theirs)).tocoo()
+    close = pairs.data > above
+    by_words = zip(pairs.row[close].tolist(), pairs.col[close].tolist(), pairs.data[close].tolist(), strict=True)
     # OB is Odense Boldklub.
-    initials = np.array(["".join(word[0] for word in fold(name).split()) for name in spellings])
-    abbreviated = np.array([fold(name) for name in names])[:, None] == initials
-    reserves = [np.array([bool(_RESERVES.intersection(bag)) for bag in side]) for side in bags]
-    same_level = reserves[0][:, None] == reserves[1][None, :]
-    by_words = 0.55 * np.maximum(of_ours, of_theirs) + 0.45 * np.minimum(of_ours, of_theirs)
-    return same_level * np.maximum(by_words, _ABBREVIATION * abbreviated)
+    abbreviated = (
+        (row, column, _ABBREVIATION)
+        for row, name in enumerate(ours.folded)
+        for column in theirs.by_initials.get(name, [])
+    )
+    return (pair for pair in chain(by_words, abbreviated) if ours.reserves[pair[0]] == theirs.reserves[pair[1]])
 
 
 def link_clubs(
@@ -100,24 +141,42 @@ def link_clubs(
     known = candidates[["club_id", "name"]].dropna().drop_duplicates()
     if not asked or known.empty:
         return {}
-    spellings = known["name"].tolist()
-    uses = Counter(word for _, word in {(c, w) for c, name in known.itertuples(index=False) for w in _words(name)})
-    by_spelling = pd.DataFrame(_likeness(asked, spellings, uses).T, index=known["club_id"].to_numpy(), columns=asked)
-    table = by_spelling.groupby(level=0).max().T
+    uses = Counter(word for _, word in {(c, w) for c, name in known.itertuples(index=False) for w in club_words(name)})
+    spellings, clubs = _Names(known["name"].tolist(), uses), known["club_id"].tolist()
+    # A pair that is less alike can neither link nor stand in a link's way.
+    above = least - 2 * _MARGIN - (_LINK_FROM if votes else 0)
+    scores: dict[str, dict[Any, float]] = {name: {} for name in asked}
+    for first in range(0, len(asked), _NAMES_AT_ONCE):
+        names = asked[first : first + _NAMES_AT_ONCE]
+        for row, column, likeness in _likeness(_Names(names, uses), spellings, above):
+            of_name, club = scores[names[row]], clubs[column]
+            of_name[club] = max(likeness, of_name.get(club, 0))
+    listed = set(clubs)
     for (name, club), count in (votes or {}).items():
-        if name in table.index and club in table.columns:
-            table.loc[name, club] += min(count / _VOTES_FOR_FULL_WEIGHT, 1) * _LINK_FROM
+        if name in scores and club in listed:
+            scores[name][club] = scores[name].get(club, 0) + min(count / _VOTES_FOR_FULL_WEIGHT, 1) * _LINK_FROM
+    return _one_to_one(scores, least)
 
-    # Clear pairs go first, which can settle the rest: once Manchester City is taken, Manchester is United.
-    scores, clubs = table.to_numpy(copy=True), table.columns.tolist()
+
+def _one_to_one(scores: dict[str, dict[Any, float]], least: float) -> dict[str, Any]:
+    """Clear pairs go first, which can settle the rest: once Manchester City is taken, Manchester is United."""
+    claimants = defaultdict(list)
+    for name, clubs in scores.items():
+        for club in clubs:
+            claimants[club].append(name)
     links: dict[str, Any] = {}
     while True:
         taken = len(links)
-        for row in np.argsort(-scores.max(axis=1), kind="stable"):
-            column = scores[row].argmax()
-            rivals = np.concatenate([np.delete(scores[row], column), np.delete(scores[:, column], row)])
-            if scores[row, column] >= max(least, rivals.max(initial=0) + _MARGIN):
-                links[asked[row]] = clubs[column]
-                scores[row] = scores[:, column] = 0
+        for name in sorted(scores, key=lambda name: -max(scores[name].values(), default=0)):
+            if not (own := scores[name]):
+                continue
+            club = max(own, key=own.__getitem__)
+            rivals = [score for other, score in own.items() if other != club]
+            rivals += [scores[other].get(club, 0) for other in claimants[club] if other != name]
+            if own[club] >= max(least, max(rivals, default=0) + _MARGIN):
+                links[name] = club
+                own.clear()
+                for other in claimants[club]:
+                    scores[other].pop(club, None)
         if len(links) == taken:
             return links

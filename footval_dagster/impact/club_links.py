@@ -5,7 +5,9 @@ Two names that keep having the same score on the same day are one club, however 
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from footval_dagster.identity.clubs import link_clubs
 from footval_dagster.identity.ids import own_id
@@ -16,6 +18,8 @@ LEAGUE_IDS = {"Premier League": "GB1", "LaLiga": "ES1", "Bundesliga": "L1", "Ser
 _LEAST_SHARED_DAYS = 6
 _SAME_CLUB_SHARE = 0.7
 _SHORT_LIST = 5000
+_CLUBS_TRIED = 3
+_TEAMS_AT_ONCE = 100
 _LIKENESS = 0.8
 """Most of a provider's clubs may have no partner, so names must be closer than the linker asks by default."""
 
@@ -46,11 +50,29 @@ def _by_name(teams: Collection[str], names: pd.DataFrame) -> dict[str, int]:
     return link_clubs(teams, names, least=_LIKENESS)
 
 
+def _likeliest(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """For each team, the few clubs that most often had its score on its day.
+
+    Every 1-0 of a Saturday agrees with every other, so the pairs are counted by a matrix product and never listed.
+    """
+    results = pd.concat([theirs, ours]).groupby(["date", "score"])
+    their_result, our_result = np.split(results.ngroup().to_numpy(), [len(theirs)])
+    team, teams = pd.factorize(theirs["team"], sort=True)
+    club, clubs = pd.factorize(ours["club_id"], sort=True)
+    had = sparse.csr_array((np.ones(len(team), int), (team, their_result)), shape=(len(teams), results.ngroups))
+    shared = sparse.csr_array((np.ones(len(club), int), (our_result, club)), shape=(results.ngroups, len(clubs)))
+    pairs = []
+    for first in range(0, len(teams), _TEAMS_AT_ONCE):
+        for at, votes in enumerate(had[first : first + _TEAMS_AT_ONCE] @ shared, start=first):
+            pairs += [(at, other) for other in votes.indices[np.lexsort([votes.indices, votes.data])[-_CLUBS_TRIED:]]]
+    team, club = np.array(pairs, int).reshape(-1, 2).T
+    return pd.DataFrame({"team": teams[team], "club_id": clubs[club]})
+
+
 def _by_results(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     """Pairs of team and club_id. A team can have two, if earlier providers knew it in different years."""
-    votes = theirs.merge(ours, on=["date", "score"]).groupby(["team", "club_id"]).size().sort_values(kind="stable")
-    likeliest = votes.groupby("team").tail(3).reset_index()[["team", "club_id"]]
-    return _agreement(likeliest, theirs, ours).query(f"share >= {_SAME_CLUB_SHARE}").sort_values("club_id")
+    pairs = _agreement(_likeliest(theirs, ours), theirs, ours)
+    return pairs.query(f"share >= {_SAME_CLUB_SHARE}").sort_values("club_id")
 
 
 def club_ids(
@@ -90,11 +112,13 @@ def league_ids(matches: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
         for name, league_id in [*zip(leagues["competition"], leagues["league_id"], strict=True), *LEAGUE_IDS.items()]
     }
 
+    hosts = known.groupby(["league_id", "season"])["home_club_id"].unique().to_dict()
+
     def named(competition: str, own: pd.DataFrame) -> str:
         league_id = by_name.get(fold(competition).replace(" ", ""), competition)
-        namesake = known[(known["league_id"] == league_id) & known["season"].isin(own["season"])]
+        namesakes = {club for season in own["season"].unique() for club in hosts.get((league_id, season), [])}
         # Many countries have a Premier League.
-        elsewhere = len(namesake) > 0 and not own["home_club_id"].isin(namesake["home_club_id"]).any()
+        elsewhere = namesakes and namesakes.isdisjoint(own["home_club_id"])
         return f"{competition} (other)" if elsewhere else league_id
 
     return pd.Series({name: by_matches.get(name) or named(name, own) for name, own in matches.groupby("competition")})

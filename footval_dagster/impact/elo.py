@@ -54,11 +54,11 @@ def with_elo_and_form(matches: pd.DataFrame, clubelo: pd.DataFrame) -> pd.DataFr
     form: dict[int, float] = defaultdict(float)
     members: dict[tuple[str, int], set[int]] = defaultdict(set)
     last_league_season: dict[int, int] = {}
-    rows = []
-    for (league, season, is_league, neutral, *clubs), goals, signal, known in zip(
-        fixtures.to_numpy(object).tolist(), margin.tolist(), steadied.tolist(), given.tolist(), strict=True
+    rows = np.empty((len(matches), 5))
+    for (league, season, is_league, neutral, *clubs), goals, signal, known, row in zip(
+        fixtures.itertuples(index=False, name=None), margin.tolist(), steadied.tolist(), given, rows, strict=True
     ):
-        for club, rating in zip(clubs, known, strict=True):
+        for club, rating in zip(clubs, known.tolist(), strict=True):
             if is_league and club not in members[league, season]:
                 last_season = members[league, season - 1]
                 # A club that was seen last season, in any league, keeps its own rating.
@@ -73,8 +73,8 @@ def with_elo_and_form(matches: pd.DataFrame, clubelo: pd.DataFrame) -> pd.DataFr
         home, away = clubs
         expected = 1 / (1 + 10 ** ((elo[away] - elo[home] - (0 if neutral else _HOME_POINTS)) / 400))
         moved = _K * max(abs(goals), 1) ** 0.5 * ((goals > 0) + (goals == 0) / 2 - expected)
-        rows.append((elo[home], elo[away], elo[home] + moved, elo[away] - moved, form[home] - form[away]))
-        elo[home], elo[away] = rows[-1][2:4]
+        row[:] = elo[home], elo[away], elo[home] + moved, elo[away] - moved, form[home] - form[away]
+        elo[home], elo[away] = elo[home] + moved, elo[away] - moved
         surprise = _FORM_STEP * (signal - form[home] + form[away] - (0 if neutral else _FORM_HOME_GOALS))
         form[home], form[away] = form[home] + surprise, form[away] - surprise
 

@@ -34,7 +34,7 @@ class Merged:
     matches: pd.DataFrame
     segments: pd.DataFrame
     stints: pd.DataFrame
-    """Still under each source's own player ids."""
+    """Still under each source's own player ids, and without their matches' columns."""
     accounts: pd.DataFrame
     """Every provider's account of every match, with the `reason` for one that does not add up."""
     club_names: pd.DataFrame
@@ -52,7 +52,7 @@ def _with_ids(providers: Sequence[ProviderMatches], names: pd.DataFrame, correct
         clubs, merged = club_ids(matches, known[_KNOWN], pd.concat([names, _spellings(known)]), decided)
         for side in ("home", "away"):
             matches[f"{side}_club_id"] = matches[f"{side}_team"].map(clubs)
-            known[f"{side}_club_id"] = known[f"{side}_club_id"].replace(merged)
+            known[f"{side}_club_id"] = [merged.get(club, club) for club in known[f"{side}_club_id"].tolist()]
         matches["league_id"] = matches["competition"].map(league_ids(matches, known[_KNOWN]))
         known = pd.concat([known, matches], ignore_index=True)
     return known
@@ -65,9 +65,9 @@ def _with_untimed_matches(provider: ProviderMatches) -> ProviderMatches:
     """
     matches, appearances = provider.matches, provider.appearances
     if "timed" not in matches:
-        has_goals = matches["match"].isin(provider.events.loc[provider.events["kind"] != "red_card", "match"])
+        has_goals = matches["match"].isin(provider.events.loc[provider.events["kind"] != "red_card", "match"].unique())
         matches = matches.assign(timed=has_goals.groupby([matches["competition"], matches["season"]]).transform("any"))
-    untimed = matches[~matches["timed"] & matches["match"].isin(appearances["match"])]
+    untimed = matches[~matches["timed"] & matches["match"].isin(appearances["match"].unique())]
     goals = [
         pd.DataFrame({"match": untimed["match"].repeat(untimed[f"{side}_goals"]), "home": side == "home"})
         for side in ("home", "away")
@@ -126,7 +126,7 @@ def merge_providers(providers: Sequence[ProviderMatches], tm_clubs: pd.DataFrame
         source, cut = provider.name, cuts[provider.name]
         untimed = provider.matches.loc[~provider.matches["timed"], "match"]
         own, match = accounts["source"] == source, accounts["match"]
-        accounts.loc[own & match.isin(cut.segments["match"]), "lineups"] = "timed"
+        accounts.loc[own & match.isin(cut.segments["match"].unique()), "lineups"] = "timed"
         accounts.loc[own & (accounts["lineups"] == "timed") & match.isin(untimed), "lineups"] = "starters"
         accounts.loc[own, "reason"] = match[own].map(cut.left_out).astype("str")
     accounts.loc[accounts["reason"].notna() & (accounts["lineups"] != "none"), "lineups"] = "unrated"
@@ -142,36 +142,55 @@ def merge_providers(providers: Sequence[ProviderMatches], tm_clubs: pd.DataFrame
         league=matches["league_id"].map(league_names | {league_id: name for name, league_id in LEAGUE_IDS.items()}),
     )
 
-    def of_chosen(rows: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-        stacked = pd.concat(rows) if rows else pd.DataFrame(columns=["source", "match"], dtype="str")
-        return stacked.merge(matches[["source", "match", "match_id", "date", "season", *columns]])
+    def of_chosen(rows: dict[str, pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+        """The rows of the chosen accounts, under their `match_id`."""
+        kept = [
+            own.merge(matches.loc[matches["source"] == source, ["match", "match_id", *columns]]).drop(columns="match")
+            for source, own in rows.items()
+        ]
+        return pd.concat(kept, ignore_index=True) if kept else pd.DataFrame()
 
     return Merged(
         matches,
-        of_chosen([cut.segments.assign(source=source) for source, cut in cuts.items()], []),
-        of_chosen([cut.stints.assign(source=source) for source, cut in cuts.items()], ["home_club_id", "away_club_id"]),
+        of_chosen({source: cut.segments for source, cut in cuts.items()}, ["date", "season"]),
+        of_chosen({source: cut.stints for source, cut in cuts.items()}, ["source"]),
         accounts,
         names.loc[names["club_id"].isin(matches["home_club_id"]), ["club_id", "name"]].drop_duplicates(),
     )
 
 
-def match_players(stints: pd.DataFrame, people: pd.DataFrame, valuations: pd.DataFrame) -> pd.DataFrame:
+def match_players(merged: Merged, people: pd.DataFrame, valuations: pd.DataFrame) -> pd.DataFrame:
     """Rows of `match_players`. `people` has source, player, player_id, birth_date and role."""
-    stints = stints.drop(columns="birth_date", errors="ignore").merge(
-        people[["source", "player", "player_id", "birth_date", "role"]],
-        on=["source", "player"],
-        suffixes=("", "_usual"),
+    if merged.stints.empty:
+        return pd.DataFrame()
+    # The largest table of the group: columns are picked by position, as a join would copy all of them.
+    stints, key = merged.stints, ["source", "player"]
+    people = people[[*key, "player_id", "birth_date", "role"]].reset_index(drop=True)
+    who = pd.MultiIndex.from_frame(people[key]).get_indexer(pd.MultiIndex.from_frame(stints[key]))
+    match = pd.Index(merged.matches["match_id"]).get_indexer(stints["match_id"])
+    once = ~pd.DataFrame({"match": match, "player_id": people["player_id"].to_numpy()[who]}).duplicated().to_numpy()
+    rows = np.flatnonzero((who >= 0) & once)
+    rows = rows[np.argsort(match[rows], kind="stable")]
+    stints, person, played = (
+        frame.take(at).reset_index(drop=True)
+        for frame, at in (
+            (stints.drop(columns=key), rows),
+            (people.drop(columns=key), who[rows]),
+            (merged.matches[["date", "season", "home_club_id", "away_club_id"]], match[rows]),
+        )
     )
-    stints = stints.assign(
-        club_id=stints["home_club_id"].where(stints["home"], stints["away_club_id"]),
-        role=stints["role_usual"].fillna(stints["role"]),
-        age=(stints["date"] - stints["birth_date"]) / YEAR,
-    )
-    return pd.merge_asof(
-        stints.drop_duplicates(["match_id", "player_id"]).sort_values("date"),
+    valued = pd.merge_asof(
+        played[["date"]].assign(player_id=person["player_id"]),
         valuations[["player_id", "date", "market_value_eur"]].sort_values("date"),
         on="date",
         by="player_id",
         allow_exact_matches=False,
         tolerance=VALUE_LASTS,
+    )
+    return stints.assign(
+        **valued,
+        season=played["season"],
+        club_id=played["home_club_id"].where(stints["home"], played["away_club_id"]),
+        role=person["role"].fillna(stints["role"]),
+        age=(played["date"] - person["birth_date"]) / YEAR,
     )

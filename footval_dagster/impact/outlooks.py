@@ -36,7 +36,8 @@ class Ratings:
     def of(self, people: pd.DataFrame) -> pd.DataFrame:
         """Squad rows for people with a player_id, name, club_id and role. The unknown are rated as newcomers."""
         rating = "published_rating" if self.model["variant"] == "published" else "rating"
-        known = self.players.dropna(subset=rating)[["player_id", rating, "rating_sd", "basis"]]
+        asked = self.players["player_id"].isin(people["player_id"])
+        known = self.players.loc[asked, ["player_id", rating, "rating_sd", "basis"]].dropna(subset=rating)
         rows = people[SQUAD_COLUMNS[:4]].merge(known.rename(columns={rating: "rating"}), how="left")
         unknown = {"rating": self.model["newcomer_rating"], "rating_sd": self.model["newcomer_sd"]}
         return rows.fillna(unknown | {"basis": "prior: newcomer"})
@@ -182,7 +183,10 @@ def season_outlook(
     members = (before or now).players
     has_lineups = stints["match_id"].isin(matches["match_id"]).any()
     if has_lineups:
-        members = season_squads(stints, eve, members).merge(now.players[["player_id", "name", "role"]])
+        at_its_clubs = stints["club_id"].isin(matches[["home_club_id", "away_club_id"]].stack().unique())
+        stints = stints[stints["player_id"].isin(stints.loc[at_its_clubs, "player_id"])]
+        members = season_squads(stints, eve, members[members["player_id"].isin(stints["player_id"])])
+        members = members.merge(now.players[["player_id", "name", "role"]])
     if before:
         league = set_up(matches, season, "replay" if has_lineups else "preview", eve, members, before, rules, settings)
         if (league.squads["basis"] != "prior: newcomer").mean() >= 0.5:

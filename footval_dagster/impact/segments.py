@@ -15,6 +15,8 @@ _CLOCK = 1000
 """Longer than any match, so that match x _CLOCK + minute orders all moments."""
 _CLOCK_SLACK = 10
 """Minutes by which two clocks may differ, one counting stoppage time and the other not."""
+_APPEARANCE = ["match", "home", "player", "role", "starter", "minute_on", "minute_off"]
+_STINT = ["match", "home", "player", "role", "first_segment", "last_segment", "minutes"]
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,15 @@ class Cut:
     segments: pd.DataFrame
     """match, segment, minutes, home_goals, away_goals, home_reds, away_reds."""
     stints: pd.DataFrame
-    """The known players' appearances, with first_segment, last_segment and minutes."""
+    """The known players' spells on the pitch: match, home, player, role, first_segment, last_segment, minutes."""
     left_out: pd.Series
     """The reason, by match. One whose elevens are sound keeps them, in a single segment of no minutes."""
 
 
 def cut_matches(matches: pd.DataFrame, appearances: pd.DataFrame, events: pd.DataFrame, size: int = ELEVEN) -> Cut:
     """`size` is the number of players that start for each team."""
-    matches = matches[matches["match"].isin(appearances["match"])].reset_index(drop=True)
-    players = _on_the_clock(appearances, matches, ["minute_on", "minute_off"])
+    matches = matches[matches["match"].isin(appearances["match"].unique())].reset_index(drop=True)
+    players = _on_the_clock(appearances.filter(_APPEARANCE), matches, ["minute_on", "minute_off"])
     events = _on_the_clock(events, matches, ["minute"])
     players["minute_on"] = players["minute_on"].mask(players["starter"], 0.0)
     players["minute_off"] = players["minute_off"].fillna(players["length"])
@@ -61,7 +63,7 @@ def cut_matches(matches: pd.DataFrame, appearances: pd.DataFrame, events: pd.Dat
     stints = pd.concat([stints[sound[stints["at"]]], starters.assign(first_segment=0, last_segment=0, minutes=0.0)])
     return Cut(
         segments.assign(match=matches["match"].to_numpy()[segments["at"]]).drop(columns=["at", "miscounted"]),
-        stints[stints["player"].notna()].reset_index(drop=True),
+        stints.filter(_STINT)[stints["player"].notna()].reset_index(drop=True),
         reasons.set_axis(matches["match"]).dropna(),
     )
 

@@ -33,7 +33,7 @@ def _starters(
     appeared = appearances[appearances["game_id"].isin(events["game_id"])]
     lists = [
         lineups[lineups["starter"]],
-        availability[availability["status"] == "starting"],
+        availability.filter([*_WHO, "club_id"])[availability["status"] == "starting"],
         appeared[~pd.MultiIndex.from_frame(appeared[_WHO]).isin(came_on)],
     ]
     starters = pd.concat([rows.filter([*_WHO, "club_id", "position"]).assign(rank=n) for n, rows in enumerate(lists)])
@@ -57,6 +57,11 @@ def _dismissals(players: pd.DataFrame, appearances: pd.DataFrame, events: pd.Dat
     sent_off = sent_off[~sent_off["game_id"].isin(events.loc[events["kind"] == "red_card", "game_id"])]
     reds = players[[*_WHO, "club_id", "minute_on"]].merge(sent_off[[*_WHO, "minutes"]])
     return reds.assign(kind="red_card", minute=reds["minute_on"] + reds["minutes"])
+
+
+def _as_text(ids: pd.Series) -> pd.Series:
+    """Through Arrow, which makes no Python string for each row."""
+    return ids.astype("int64[pyarrow]").astype("large_string[pyarrow]").astype("str")
 
 
 def lineup_tables(
@@ -87,9 +92,9 @@ def lineup_tables(
         hosts = rows["game_id"].map(matches.set_index("game_id")["home_club_id"])
         player = rows["player_id"].astype("Int64")
         return rows.assign(
-            match=rows["game_id"].astype("str"),
+            match=_as_text(rows["game_id"]),
             home=rows["club_id"] == hosts,
-            player=player.where(player.fillna(0) > 0).astype("str"),
+            player=_as_text(player.where(player.fillna(0) > 0)),
             minute=rows["minute"].astype(float),
         ).reset_index(drop=True)
 

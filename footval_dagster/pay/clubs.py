@@ -18,21 +18,19 @@ def name_clubs(rows: pd.DataFrame) -> pd.DataFrame:
     """`league` and `club` for each row. The first source to list a club names it, and a payroll takes its league."""
     rows = rows.dropna(subset="team")
     rows = rows[["kind", "league", "season", "team"]].assign(club=rows["team"], who=_short_names(rows["name"]))
-    named = rows.iloc[:0]
+    leagues: dict[str, pd.DataFrame] = {}
     for kind in _NAMED_BY:
-        listed = rows[rows["kind"] == kind]
-        if kind == "wyscout":
-            elsewhere = ~listed["league"].isin(named["league"])
-            listed, others = listed[~elsewhere], listed[elsewhere]
-        for _, league in listed.groupby("league"):
-            named = pd.concat([named, _name_league(league, named, anywhere=kind == "payroll")])
-        if kind == "wyscout":
-            named = pd.concat([named, others])
-    return named[["league", "club"]]
+        for league, listed in rows[rows["kind"] == kind].groupby("league"):
+            if kind == "payroll":
+                listed = _name_league(listed, pd.concat([rows[:0], *leagues.values()]), anywhere=True)
+            elif kind != "wyscout" or league in leagues:
+                listed = _name_league(listed, leagues.get(league, rows[:0]), anywhere=False)
+            for name, named in listed.groupby("league"):
+                leagues[name] = pd.concat([leagues.get(name), named])
+    return pd.concat([rows[:0], *leagues.values()])[["league", "club"]]
 
 
-def _name_league(rows: pd.DataFrame, named: pd.DataFrame, anywhere: bool) -> pd.DataFrame:
-    known = named if anywhere else named[named["league"] == rows["league"].iloc[0]]
+def _name_league(rows: pd.DataFrame, known: pd.DataFrame, anywhere: bool) -> pd.DataFrame:
     # Guides spell a club anew from year to year, so each of their seasons is matched to the ones before.
     by_season = anywhere or rows["kind"].iloc[0] == "mlspa"
     done = []
@@ -79,13 +77,14 @@ def club_ids(rows: pd.DataFrame, seen: pd.DataFrame, clubs: pd.DataFrame, correc
     seen = pd.concat([seen, seen.assign(season=seen["season"] + 1)]).dropna()
     shared = rows[["league", "club", "season", "player_id"]].merge(seen).drop(columns="season")
     ids = pd.Series(float("nan"), index=rows.index)
+    by_league = rows.groupby("league")["club"]
     for league, votes in shared.drop_duplicates().groupby("league"):
         counts = votes.groupby(["club", "club_id"]).size()
         candidates = spellings[spellings["club_id"].isin(counts.index.get_level_values("club_id"))]
         # Sister clubs share a few players, so only a large part of a squad counts for more than the name.
         sighted = votes.groupby("club")["player_id"].nunique()
         counts = counts[(counts >= _MIN_SIGHTED) & (counts.div(sighted, level="club") >= _SHARED_SIGHTINGS)]
-        names = rows.loc[rows["league"] == league, "club"]
+        names = by_league.get_group(league)
         ids.loc[names.index] = names.map(link_clubs(names.unique(), candidates, counts.to_dict())).astype(float)
     for source, teams in rows.dropna(subset="team").groupby("source")["team"]:
         for team, club_id in named_decisions(corrections, str(source), "team", "club_id").items():

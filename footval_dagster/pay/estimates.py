@@ -60,10 +60,11 @@ def _estimate_market(market: pd.DataFrame, season: int) -> pd.DataFrame:
 
 
 def _estimate_season(market: pd.DataFrame, season: int) -> pd.DataFrame:
-    rows = market[market["season"] == season].assign(fair=fair_log_wages(market, season), own=np.nan)
-    for _, squad in rows.groupby(["league", "club"]):
-        rows.loc[squad.index, "own"] = club_log_wages(squad)
-    return rows
+    rows = market[market["season"] == season].assign(fair=fair_log_wages(market, season))
+    own = np.full(len(rows), np.nan)
+    for squad in rows.groupby(["league", "club"]).indices.values():
+        own[squad] = club_log_wages(rows.take(squad))
+    return rows.assign(own=own)
 
 
 def _with_range(rows: pd.DataFrame, estimates: pd.Series, apart: str) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import ridge_regression
+from scipy import linalg, sparse
 
 from footval_dagster.evaluation.boosting import fit_trees
 
@@ -23,6 +23,8 @@ class Design:
     """The features of all rows, built once and shared by the folds. It holds nothing of the target."""
 
     linear: np.ndarray
+    by_league: sparse.csr_array
+    """More columns of the ridge: each league's own level and slopes."""
     plain: pd.DataFrame
 
     @classmethod
@@ -31,35 +33,46 @@ class Design:
         plain = rows[list(numbers)].astype(float)
         scaled = ((plain - plain.mean()) / plain.std().replace(0, np.nan)).clip(-4, 4).fillna(0)
         crossed = [name for name in crossed if name in scaled]
-        leagues = pd.get_dummies(rows["league"]).to_numpy()
+        leagues = sparse.csr_array((np.ones(len(rows)), (np.arange(len(rows)), pd.factorize(rows["league"])[0])))
+        by_league = sparse.hstack([leagues, *(leagues * scaled[[name]].to_numpy() for name in crossed)], "csr")
         blocks = [
             scaled,
             plain.isna().loc[:, plain.isna().any()],
             *(scaled[one] * scaled[other] for one, other in combinations_with_replacement(crossed, 2)),
             *(np.maximum(scaled[name] - 1.5, 0) for name in crossed),
-            *(leagues * scaled[[name]].to_numpy() for name in crossed),
             *(pd.get_dummies(rows[name]) for name in labels),
-            leagues,
             # Steps, so that a season with nothing to learn from keeps the level of the one before.
             rows[["season"]].to_numpy() >= np.unique(rows["season"]),
         ]
         codes = {name: pd.factorize(rows[name], sort=True)[0] for name in ("season", "league", *labels)}
-        return cls(np.column_stack(blocks).astype(float), plain.assign(**codes))
+        return cls(np.column_stack(blocks).astype(float, copy=False), by_league, plain.assign(**codes))
 
     def estimate(
         self, target: np.ndarray, train: np.ndarray, test: np.ndarray, weight: np.ndarray, trees: int = 60
     ) -> np.ndarray:
         """The target of the `test` rows, learnt from that of the `train` rows alone."""
         known, weight = target[train], weight[train] / weight[train].mean()
-        centre, level = np.average(self.linear[train], 0, weight), np.average(known, weights=weight)
-        centred = self.linear[train] - centre
-        slopes = ridge_regression(centred, known - level, _RIDGE, sample_weight=weight, solver="cholesky")
-        fitted, estimate = level + centred @ slopes, level + (self.linear[test] - centre) @ slopes
+        by_ridge = self._ridge(known, train, weight)
+        fitted, estimate = by_ridge[train], by_ridge[test]
         if len(known) < _ROWS_FOR_TREES:
             return estimate
         features = self.plain[train].assign(ridge=fitted)
         model = fit_trees(features, known - fitted, trees=trees, weight=weight, max_bin=31, **_TREES)
         return estimate + model.predict(self.plain[test].assign(ridge=estimate))
+
+    def _ridge(self, known: np.ndarray, train: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        """Every row's estimate. scikit-learn's exact solver would need `by_league` dense."""
+        root, level = np.sqrt(weight), np.average(known, weights=weight)
+        dense, own = self.linear[train], (self.by_league[train] * root[:, None]).tocsr()
+        dense *= root[:, None]
+        centre = np.append(root @ dense, root @ own) / weight.sum()
+        across = own.T @ dense
+        products = np.block([[dense.T @ dense, across.T], [across, (own.T @ own).toarray()]])
+        products += _RIDGE * np.eye(len(centre)) - weight.sum() * np.outer(centre, centre)
+        gaps = root * (known - level)
+        slopes = linalg.solve(products, np.append(gaps @ dense, gaps @ own), assume_a="pos")
+        shared, by_league = np.split(slopes, [dense.shape[1]])
+        return level - centre @ slopes + self.linear @ shared + self.by_league @ by_league
 
     def estimate_mean(self, logs: np.ndarray, train: np.ndarray, test: np.ndarray, weight: np.ndarray) -> np.ndarray:
         """As `estimate`, but by Poisson trees on the amounts themselves, which heed the few very large ones."""

@@ -1,7 +1,5 @@
 """One match model from all providers."""
 
-import pandas as pd
-
 from footval_dagster.errors import NotEnoughData
 from footval_dagster.steps.step import Inputs, Result, step
 from footval_dagster.tables import matches as tables
@@ -14,7 +12,13 @@ MATCH_SEASONS = PLAYER_SEASONS.part("player_seasons_in_matches")
 MATCH_REVIEW = LINK_REVIEW.part("link_review_in_matches")
 
 _TIMED = (tables.SHEETS, tables.WYSCOUT_OPEN, tables.ESPN)
-_TM_LINEUPS = (tm.TM_LINEUPS, tm.TM_AVAILABILITY, tm.TM_APPEARANCES, tm.TM_EVENTS)
+_WHO = ["game_id", "player_id", "club_id"]
+_TM_LINEUPS = {
+    tm.TM_LINEUPS: [*_WHO, "starter", "position"],
+    tm.TM_AVAILABILITY: [*_WHO, "status"],
+    tm.TM_APPEARANCES: [*_WHO, "minutes", "yellow_cards", "red_cards"],
+    tm.TM_EVENTS: [*_WHO, "season", "minute", "kind", "player_in_id"],
+}
 
 
 @step(
@@ -48,10 +52,11 @@ def match_model(data: Inputs) -> Result:
 
     games = transfermarkt_matches.results(data.read(tm.TM_GAMES), data.read(tm.TM_COMPETITIONS))
     own, *others = (ProviderMatches(provider.name, *map(data.read, provider[1:])) for provider in _TIMED)
+    lineups = (data.read(table, columns) for table, columns in _TM_LINEUPS.items())
     no_lineups = tables.SHEETS.appearances.empty(), tables.SHEETS.events.empty()
     providers = [
         own,
-        ProviderMatches(TRANSFERMARKT, *transfermarkt_matches.lineup_tables(games, *map(data.read, _TM_LINEUPS))),
+        ProviderMatches(TRANSFERMARKT, *transfermarkt_matches.lineup_tables(games, *lineups)),
         *others,
         ProviderMatches("football_data", data.read(tables.FOOTBALL_DATA), *no_lineups),
     ]
@@ -62,16 +67,15 @@ def match_model(data: Inputs) -> Result:
     merged = merge_providers(providers, data.read(tm.TM_CLUBS), corrections)
     sightings = data.read(tm.TM_SIGHTINGS, ["player_id", "club_id"])
     people = link_match_players(providers, merged.accounts, data.read(tm.TM_PLAYERS), sightings, corrections)
+    del providers, own, others, games, sightings
+    valuations = data.read(tm.TM_VALUATIONS, ["player_id", "date", "market_value_eur"])
     matches = elo.with_elo_and_form(merged.matches, linked_clubelo(data.read(tables.CLUBELO), merged.club_names))
     left_out = merged.accounts.dropna(subset="reason")
-    stints = merged.stints
     return Result(
         {
             tables.MATCHES: matches,
             tables.MATCH_SEGMENTS: merged.segments,
-            tables.MATCH_PLAYERS: (
-                match_players(stints, people.everyone, data.read(tm.TM_VALUATIONS)) if len(stints) else pd.DataFrame()
-            ),
+            tables.MATCH_PLAYERS: match_players(merged, people.everyone, valuations),
             tables.MATCHES_LEFT_OUT: left_out,
             tables.CLUB_ELO: elo.club_elo(matches),
             MATCH_PEOPLE: people.everyone.query("player_id < 0").drop_duplicates("player_id"),

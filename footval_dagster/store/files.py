@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import portalocker
-
 
 def temporary_beside(path: Path) -> Path:
     return path.with_name(f".{uuid.uuid4().hex}.tmp")
@@ -52,6 +50,8 @@ def file_digest(path: Path) -> str:
 @contextmanager
 def locked(path: Path, shared: bool = False, wait: bool = True) -> Iterator[bool]:
     """Yields whether the lock is held, which it always is after waiting. A killed process lets go by itself."""
+    import portalocker
+
     path.parent.mkdir(parents=True, exist_ok=True)
     flags = portalocker.LockFlags.SHARED if shared else portalocker.LockFlags.EXCLUSIVE
     with path.open("a") as file:

@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 
 from footval_dagster.evaluation.scores import cover, median_relative_error
 from footval_dagster.pay.curves import fit_curves, quote
 from footval_dagster.pay.estimates import estimate_wages
+from footval_dagster.pay.regression import Design
 from footval_dagster.pay.spending import club_spending
 
 ESTIMATES = ["fair_wage", "low", "high", "club_wage", "club_low", "club_high"]
@@ -129,3 +131,15 @@ def test_pay_curves_carry_each_clubs_level(market):
     generous = quote(curves[curves["club"] == "Club 0"].iloc[0], np.exp(rows["log_value"]), rows["age"])
     assert 0.76 <= cover(rows["wage"], everyone["low_eur"], everyone["high_eur"]) <= 0.84
     assert (generous["wage_eur"] / everyone["wage_eur"]).median() == pytest.approx(2, rel=0.2)
+
+
+def test_the_ridge_with_sparse_leagues_is_scikit_learns():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(
+        {"age": rng.normal(26, 4, 300), "league": rng.choice(list("ABC"), 300), "season": rng.integers(2020, 2023, 300)}
+    )
+    design = Design.of(rows, ["age"], ["age"], [])
+    target, weight, train = rng.normal(13, 1, 300) + rows["age"].to_numpy() / 9, rng.random(300), np.arange(300) < 200
+    whole = np.hstack([design.linear, design.by_league.toarray()])
+    theirs = Ridge(10).fit(whole[train], target[train], weight[train] / weight[train].mean()).predict(whole[~train])
+    assert design.estimate(target, train, ~train, weight) == pytest.approx(theirs)
