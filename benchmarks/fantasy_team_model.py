@@ -1,12 +1,14 @@
 """The team model after gameweek 26 of 2019-20: its posterior beside JAGS's, and its speed beside penaltyblog's.
 
-Needs --home. `jags` must be on the PATH, and --peer-python must name a Python that has penaltyblog; a comparison
-whose program is absent is left out.
+Needs --home. `jags` must be on the PATH, and penaltyblog installed here or in the Python that --peer-python names; a
+comparison whose program is absent is skipped.
 """
 
 import argparse
 import shutil
+import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +37,7 @@ pd.DataFrame(means).assign(team=list(model.teams), seconds=seconds).to_csv("peer
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer-python", type=Path)
+    parser.add_argument("--peer-python", type=Path, default=sys.executable if find_spec("penaltyblog") else None)
     options = arguments(parser=parser)
     game = article_season(options)
     results, teams = game.fixtures[game.fixtures["gameweek"] <= 26], game.teams.set_index("name")["team"]
@@ -54,6 +56,8 @@ def main() -> None:
             figures[f"{side}, largest difference in mean"] = np.abs(draws[side].mean(axis=0) - ours[side]).max()
             figures[f"{side}, largest difference in sd"] = np.abs(draws[side].std(axis=0) - ours[f"{side}_sd"]).max()
         report("JAGS, 20,000 draws", figures)
+    else:
+        report("JAGS", {"skipped": "`jags` is not on the PATH"})
 
     if options.peer_python:
         with tempfile.TemporaryDirectory() as folder:
@@ -64,6 +68,8 @@ def main() -> None:
         for side in ("attack", "defence"):
             figures[f"{side}, largest difference"] = (peer[side] - peer[side].mean() - ours[side]).abs().max()
         report("penaltyblog, one chain of its default four (target: 2 times faster)", figures)
+    else:
+        report("penaltyblog", {"skipped": "it is not installed, and no --peer-python was given"})
 
 
 if __name__ == "__main__":

@@ -27,6 +27,8 @@ def main() -> None:
         weeks = (game.fixtures[game.fixtures["gameweek"] <= gameweek] for gameweek in strengths)
         team_seconds = sum(sample_with_jags(results, draws=2000)[1] for results in weeks)
         figures["JAGS team models, s"] = team_seconds
+    else:
+        figures["JAGS team models"] = "skipped, and counted as free: `jags` is not on the PATH"
     for name, settings in {
         "scikit-learn's defaults": {},
         "R's splits": {"max_features": 3, "min_samples_leaf": 5},

@@ -102,9 +102,10 @@ def main() -> None:
         "times faster (target 200)": literal / ours,
         "largest difference in points, in standard errors": float(apart.max()),
         "with doubt about strengths, median of 5, s": sorted(doubting)[2],
+        "with doubt, times faster": literal / sorted(doubting)[2],
         "one what-if, s": timed(lambda: compare(league, league.squads[1:], runs))[1],
         "every player's marginal worth, s": timed(lambda: marginal_worth(league, runs))[1],
-        "ten times the seasons, times the time": timed(lambda: simulate(made_up_league(), 10 * runs))[1] / ours,
+        "ten times the seasons, times the time": timed(partial(simulate, made_up_league(), 10 * runs))[1] / ours,
     }
     report(f"{runs:,} seasons of 20 clubs with 25 players each", figures)
 

@@ -49,9 +49,8 @@ class SeasonLuck(MatchLuck):
     def __init__(self, league: League, runs: int, rng: np.random.Generator) -> None:
         super().__init__(league, runs, rng)
         self._fixtures = league.fixtures
-        errors = rng.standard_normal((len(league.clubs), runs), np.float32)
-        errors *= league.doubt * _UNIT
-        self._better_by = np.rint(errors, out=errors).astype(np.int16)
+        errors = np.rint(_normal_quantiles() * league.doubt * _UNIT).astype(np.int16)
+        self._better_by = [errors.take(sixteen_bit_draws(rng.bit_generator, runs)) for _ in range(len(league.clubs))]
         self._on_the_day = np.floor(_normal_quantiles() * np.sqrt(1 - 2 * league.doubt**2) * _UNIT).astype(np.int16)
 
     def draws(self, fixture: int) -> np.ndarray:
