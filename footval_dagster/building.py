@@ -55,12 +55,12 @@ def build(
             skipped.setdefault(str(reasons[-1]), []).append(name)
         if name not in before or partitions != before[name]["partitions"]:
             rebuilt.append(name)
-    return Built(rebuilt, skipped, list(set_aside(planner.inbox)))
+    return Built(rebuilt, skipped, list(set_aside(planner)))
 
 
 def _check_request(planner: Planner, season: int | None, as_of: date | None) -> None:
     if not any(taken.usable for taken in planner.inbox) and not planner.published:
-        problems = " ".join(line.detail for line in set_aside(planner.inbox))
+        problems = " ".join(line.detail for line in set_aside(planner))
         raise FootvalError(f"The inbox holds nothing to build from. {problems or 'Start with `footval add PATH`.'}")
     seasons = planner.inbox_seasons
     if as_of and as_of > date.today():

@@ -1,5 +1,9 @@
+import os
 import re
 import runpy
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -29,3 +33,21 @@ def test_every_query_in_the_docs_runs(demo_home, footval):
         query: ran.stderr for query in queries if (ran := footval("sql", query, "--home", demo_home.path)).exit_code
     }
     assert len(queries) > 10 and failed == {}
+
+
+def test_the_example_of_a_new_source_and_model_works_as_written(tmp_path):
+    page = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+    shutil.copytree(ROOT / "footval_dagster", tmp_path / "footval_dagster")
+    for path, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.S):
+        (tmp_path / path).write_text(code, encoding="utf-8")
+    commands, printed = re.findall(r"```(?:sh|csv)\n(.*?)```", page, re.S)
+    script = f'footval() {{ "$PYTHON" -m footval_dagster "$@"; }}\n{commands}'
+    ran = subprocess.run(
+        ["bash", "-ec", script],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHON": sys.executable},
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert ran.stdout.endswith(printed)

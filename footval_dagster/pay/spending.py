@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from footval_dagster.tables.shared import Z_80
+
 _CLUB = ["league", "club", "currency"]
-# An 80% range is this many standard deviations wide.
-_RANGE_WIDTH = 2.563
 
 
 def cost_per_goal_added(pay: pd.Series, goals_added: pd.Series) -> pd.Series:
@@ -17,12 +17,11 @@ def club_spending(fair_wages: pd.DataFrame) -> pd.DataFrame:
     """One season's clubs. A club that pays in two currencies has a row for each."""
     paid = fair_wages.dropna(subset="wage")
     pay = paid["wage"] * paid["share"]
+    log_sd = np.log(paid["high"] / paid["low"]) / (2 * Z_80)
     paid = paid.assign(
         pay=pay,
         fair=paid["fair_wage"] * paid["share"],
-        fair_mean=paid["fair_wage"]
-        * paid["share"]
-        * np.exp((np.log(paid["high"] / paid["low"]) / _RANGE_WIDTH) ** 2 / 2),
+        fair_mean=paid["fair_wage"] * paid["share"] * np.exp(log_sd**2 / 2),
         # Keepers and others with no goals added stay out of both sides of the cost.
         measured_pay=pay.where(paid["goals_added"].notna()),
     )

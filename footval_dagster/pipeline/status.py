@@ -9,8 +9,9 @@ from typing import Any
 from footval_dagster.pipeline.graph import Graph, footval_graph
 from footval_dagster.pipeline.health import checks_of
 from footval_dagster.pipeline.inputs import season_of
-from footval_dagster.pipeline.intake import Intake, Taken
+from footval_dagster.pipeline.intake import Intake
 from footval_dagster.pipeline.planner import Planner
+from footval_dagster.settings import unread_settings
 from footval_dagster.steps.step import Step
 from footval_dagster.store.home import Home
 from footval_dagster.store.manifest import files_of, rows_of
@@ -50,8 +51,12 @@ def file_rows(home: Home, progress: Callable[[str], None]) -> list[dict[str, Any
     return sorted(rows, key=lambda row: str(row["file"]))
 
 
-def set_aside(inbox: list[Taken]) -> Iterator[Line]:
-    for taken in inbox:
+def set_aside(planner: Planner) -> Iterator[Line]:
+    """What the user gave and no build reads."""
+    settings = planner.home.settings_path
+    for name, advice in unread_settings(settings).items():
+        yield Line("setting", name, "set aside", detail=f"{settings.name}: nothing reads {name!r}. {advice}")
+    for taken in planner.inbox:
         if taken.spoilt_by:
             advice = f"{taken.spoilt_by}. Its last good content still serves; save it again."
             yield Line("file", taken.entry.path.name, "failing", detail=advice)
@@ -68,7 +73,7 @@ def status(home: Home, progress: Callable[[str], None] = lambda _: None, graph: 
     stale = planner.stale()
     return [
         *_sources(planner),
-        *set_aside(planner.inbox),
+        *set_aside(planner),
         *(line for step in graph.steps for line in _tables(planner, step, step in stale)),
         *_checks(planner),
     ]

@@ -1,5 +1,7 @@
 """Tables that several groups fill, each through a part of its own (`Table.part`)."""
 
+from statistics import NormalDist
+
 from footval_dagster.tables.positions import POSITIONS
 from footval_dagster.tables.table import Column, Table
 
@@ -16,6 +18,9 @@ MODELS = (
     "fpl_points",
     "linking",
 )
+
+Z_80 = NormalDist().inv_cdf(0.9)
+"""Standard deviations from the middle of an 80% range, as all tables give, to either end."""
 
 SEASON = Column("season", "int", "The year the season starts.")
 AS_OF = Column("as_of", "date", "Nothing dated later touched this row.")

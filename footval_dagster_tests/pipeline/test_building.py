@@ -178,3 +178,11 @@ def test_deleted_tables_are_built_again(loaded):
         path.unlink()
     rebuilt(loaded)
     assert amounts(loaded, "totals") == TOTALS
+
+
+def test_settings_that_nothing_reads_are_named_with_what_was_meant(loaded):
+    loaded.settings_path.write_text("seasons = 500\n[Simulaton]\nseasons = 500\n[plan]\nmax_age = 28\n")
+    unread = {line.name: line.detail for line in states(loaded).values() if line.kind == "setting"}
+    assert unread.keys() == {"seasons", "Simulaton"}
+    assert "belongs under [simulation]" in unread["seasons"] and "Did you mean [simulation]?" in unread["Simulaton"]
+    assert {line.name for line in build(loaded, graph=GRAPH).set_aside} == unread.keys()
