@@ -23,8 +23,11 @@ def real_signings(footval):
                 "WHERE to_club_id = $club AND fee_eur >= 5e6 AND date BETWEEN $as_of + 1 AND $as_of + 48",
                 {"club": club.club_id, "as_of": market.moment.as_of},
             )
-            for card in (market.cards.get(row["player_id"]) for row in signings):
-                yield (reach.obstacle(card, card.wage_eur) or "let through") if card else "no estimates"
+            obstacles = reach.obstacles(market.cards, market.cards.column("wage_eur").filled(0))
+            for signing in signings:
+                him = market.cards.ids == signing["player_id"]
+                reasons = (reason for reason, barred in obstacles.items() if barred[him].any())
+                yield next(reasons, "let through") if him.any() else "no estimates"
 
 
 def main():

@@ -2,23 +2,21 @@
 
 import re
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Any
 
-from rich import box
 from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from footval_dagster.cli.options import Format
 from footval_dagster.store.exports import plain, to_csv, to_json
 from footval_dagster.store.home import DEMO_NOTICE, Home
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_UNBOUNDED = 100_000
+_PROSE_WIDTH = 70
 
 
 def note(text: str) -> None:
@@ -29,6 +27,9 @@ def note(text: str) -> None:
 def progress_line() -> Iterator[Callable[[str], None]]:
     """A spinner on a terminal; in a log, a line every few seconds."""
     if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
         with Console(stderr=True).status("") as status:
             yield lambda message: status.update(Text(_CONTROL.sub(" ", message)))
         return
@@ -70,25 +71,33 @@ def show_rows(
 
 
 def _print_table(columns: Sequence[str], rows: list[list[Any]], title: str | None) -> None:
+    """Laid out here, because rich's own table takes a second for every thousand rows."""
     if title:
         print(f"\n{_cell(title)}")
-    cells = [[_cell(value) for value in row] for row in rows]
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for at, name in enumerate(columns):
-        is_number = any(isinstance(row[at], int | float) for row in rows)
-        # Only prose may wrap: a number or name is never cut to fit the terminal.
-        is_prose = any(cell_len(row[at]) > 70 for row in cells)
-        table.add_column(
-            Text(_cell(name)),
-            justify="right" if is_number else "left",
-            max_width=70 if is_prose else None,
-            overflow="fold",
-        )
-    for row in cells:
-        table.add_row(*map(Text, row))
-    Console(width=_UNBOUNDED).print(table)
+    is_number = [any(isinstance(row[at], int | float) for row in rows) for at in range(len(columns))]
+    header, body = _lines(columns), [line for row in rows for line in _lines(row)]
+    widths = [max(map(cell_len, column)) for column in zip(*header, *body, strict=True)]
+
+    def laid_out(line: Sequence[str]) -> str:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        cells = zip(line, gaps, is_number, strict=True)
+        return "   ".join(gap + cell if right else cell + gap for cell, gap, right in cells)
+
+    if columns:
+        rule = "─" * len(laid_out([""] * len(columns)))
+        print("\n".join([*map(laid_out, header), rule, *map(laid_out, body)]))
     if not rows:
         note("(no rows)")
+
+
+def _lines(row: Sequence[Any]) -> list[tuple[str, ...]]:
+    """Only prose may wrap: a number or name is never cut to fit the terminal."""
+
+    def wrapped(text: str) -> list[str]:
+        return textwrap.wrap(text, _PROSE_WIDTH, break_on_hyphens=False) if len(text) > _PROSE_WIDTH else [text]
+
+    cells = ([part for line in _cell(value).expandtabs().split("\n") for part in wrapped(line)] for value in row)
+    return list(zip_longest(*cells, fillvalue=""))
 
 
 def _cell(value: Any) -> str:

@@ -91,11 +91,11 @@ def whatif(
         setting, moves = sheet.league, []
         notes = questions.describe(db, setting)
         if typed.players:
-            moves = typed.resolved(db, setting)
+            moves = typed.resolved(sheet.market, setting)
             table = questions.whatif(db, setting, moves, runs).sort_values("points", ascending=False)
             notes += typed_moves.in_words(db, setting, moves)
         elif where:
-            player_id = typed_moves.find_player(db, setting, where)
+            player_id = typed_moves.find_player(sheet.market, setting, where).player_id
             table = questions.best_clubs(db, setting, player_id, runs)
             moves = [questions.Move(player_id, None)]
             notes += typed_moves.in_words(db, setting, moves, only_ratings=True)

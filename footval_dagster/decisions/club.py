@@ -8,7 +8,8 @@ from statistics import mean, median
 from typing import Any, Literal
 
 from footval_dagster.decisions.cards import Card
-from footval_dagster.decisions.market import Club, Market
+from footval_dagster.decisions.club_index import Club
+from footval_dagster.decisions.market import Market
 from footval_dagster.decisions.money import money
 from footval_dagster.decisions.plan.rules import LINE_OF, Line, PlanRules
 from footval_dagster.tables.positions import POSITIONS
@@ -134,8 +135,8 @@ def _league_squads(market: Market, club: Club) -> dict[str, list[Card]]:
     """The league's clubs that have enough players on record to field a side."""
     rivals = {other.key for other in market.clubs.values() if club.league and other.league == club.league}
     squads = defaultdict(list)
-    for card in market.cards.values():
-        if card.league == club.league and card.club_key in rivals:
+    for card in market.cards.at(market.cards.among("club_key", rivals)):
+        if card.league == club.league and card.club_key:
             squads[card.club_key].append(card)
     return {key: squad for key, squad in squads.items() if len(squad) >= 11}
 

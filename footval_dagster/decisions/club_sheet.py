@@ -2,19 +2,22 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from footval_dagster.decisions.caching import per_version
-from footval_dagster.decisions.cards import WITHOUT_CLUB, Card, public_cards
+from footval_dagster.decisions.card_index import public_cards
+from footval_dagster.decisions.cards import WITHOUT_CLUB, Card
+from footval_dagster.decisions.club_index import Club, public_clubs
 from footval_dagster.decisions.moments import Moment
 from footval_dagster.decisions.notebook import Notebook
 from footval_dagster.decisions.pay import eur_rates
 from footval_dagster.decisions.typed import Euros
 from footval_dagster.errors import FootvalError
+from footval_dagster.identity.search import fold_all
 from footval_dagster.limits import MAX_NOTE_CHARACTERS
 from footval_dagster.store.home import Home
 from footval_dagster.store.reader import Snapshot
@@ -87,12 +90,11 @@ def club_sheet(db: Snapshot, moment: Moment) -> ClubSheet:
 
 @per_version(4)
 def _filed(db: Snapshot, moment: Moment) -> ClubSheet:
-    cards, rates = public_cards(db, moment), eur_rates(db, moment.season)
-    namesakes = defaultdict(list)
-    for card in cards.values():
-        namesakes[fold(card.name)].append(card)
+    rows, rates = db.rows("FROM club_sheet ORDER BY file, row"), eur_rates(db, moment.season)
+    namesakes = _namesakes(db, moment, {fold(row["name"]) for row in rows if row["player_id"] is None})
+    cards = public_cards(db, moment).of(row["player_id"] for row in rows if row["player_id"] is not None)
     entries, problems = [], []
-    for row in db.rows("FROM club_sheet ORDER BY file, row"):
+    for row in rows:
         origin = f"{row['file']}, row {row['row']}"
         if row["player_id"] is None:
             found = _told_apart(namesakes.get(fold(row["name"]), []), row)
@@ -112,6 +114,16 @@ def _filed(db: Snapshot, moment: Moment) -> ClubSheet:
     return ClubSheet(entries, list(dict.fromkeys(problems)))
 
 
+def _namesakes(db: Snapshot, moment: Moment, names: set[str]) -> dict[str, list[Card]]:
+    """Everyone who has one of these folded names. A sheet is applied unseen, so it is allowed no typo."""
+    cards, namesakes = public_cards(db, moment), defaultdict(list)
+    if names:
+        everyone = zip(cards.columns["player_id"].tolist(), fold_all(cards.columns["name"].tolist()), strict=True)
+        for card in cards.of(player_id for player_id, name in everyone if name in names).values():
+            namesakes[fold(card.name)].append(card)
+    return namesakes
+
+
 def _told_apart(cards: list[Card], row: Mapping[str, Any]) -> list[Card]:
     if row["birth_date"]:
         cards = [card for card in cards if card.birth_date in (None, row["birth_date"])]
@@ -119,27 +131,24 @@ def _told_apart(cards: list[Card], row: Mapping[str, Any]) -> list[Card]:
     return at_club or cards
 
 
-def overridden(db: Snapshot, moment: Moment, cards: Mapping[int, Card], entries: Iterable[Entry]) -> dict[int, Card]:
+def overridden(db: Snapshot, moment: Moment, entries: Mapping[int, Entry]) -> dict[int, Card]:
     """New cards for the players whom the entries speak of."""
     fees = FeeSettings.load(db.home.settings_path)
-    return {
-        entry.player_id: _with_terms(cards[entry.player_id], entry, moment, fees, _clubs_by_name(db, moment))
-        for entry in entries
-        if entry.player_id in cards
-    }
+    clubs = _clubs_by_name(db, moment) if any(entry.club for entry in entries.values()) else {}
+    cards = public_cards(db, moment).of(entries).values()
+    return {card.player_id: _with_terms(card, entries[card.player_id], moment, fees, clubs) for card in cards}
 
 
 @per_version(4)
-def _clubs_by_name(db: Snapshot, moment: Moment) -> dict[str, Card]:
-    """A member of each club whose name is its own."""
-    members = {card.club_key: card for card in public_cards(db, moment).values() if card.club_key}
+def _clubs_by_name(db: Snapshot, moment: Moment) -> dict[str, Club]:
+    """Each club whose folded name is its own."""
     named = defaultdict(list)
-    for card in members.values():
-        named[fold(card.club or "")].append(card)
-    return {name: cards[0] for name, cards in named.items() if len(cards) == 1}
+    for club in public_clubs(db, moment).values():
+        named[fold(club.name)].append(club)
+    return {name: clubs[0] for name, clubs in named.items() if name and len(clubs) == 1}
 
 
-def _with_terms(card: Card, entry: Entry, moment: Moment, fees: FeeSettings, clubs: Mapping[str, Card]) -> Card:
+def _with_terms(card: Card, entry: Entry, moment: Moment, fees: FeeSettings, clubs: Mapping[str, Club]) -> Card:
     said = {
         "contract_end": entry.contract_end,
         "wage_eur": entry.wage,
@@ -148,8 +157,8 @@ def _with_terms(card: Card, entry: Entry, moment: Moment, fees: FeeSettings, clu
         "home_grown": entry.home_grown,
     }
     changes: dict[str, Any] = {name: value for name, value in said.items() if value is not None}
-    if (member := clubs.get(fold(entry.club or ""))) and member.club_key != card.club_key:
-        changes |= {name: getattr(member, name) for name in ("club", "club_id", "league", "league_id")}
+    if (club := clubs.get(fold(entry.club or ""))) and club.key != card.club_key:
+        changes |= {"club": club.name, "club_id": club.club_id, "league": club.league, "league_id": club.league_id}
     if entry.contract_end and entry.contract_end <= moment.as_of:
         changes |= {"club": PSEUDO_CLUBS[WITHOUT_CLUB], "club_id": WITHOUT_CLUB, "league": None, "league_id": None}
     elif entry.contract_end and card.fee_eur is not None:

@@ -13,7 +13,8 @@ def golden_boy(market: Market, limit: int = 50) -> list[dict[str, Any]]:
         ORDER BY rank LIMIT $limit""",
         {"until": market.moment.known_until, "limit": limit},
     )
+    cards = market.cards.of(row["player_id"] for row in rows)
     for row in rows:
-        card = market.cards.get(row["player_id"])
+        card = cards.get(row["player_id"])
         row |= {"club": card and card.club, "position": card and card.position}
     return rows

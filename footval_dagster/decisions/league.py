@@ -6,16 +6,16 @@ from typing import Any
 
 from footval_dagster.decisions import whatif
 from footval_dagster.decisions.caching import per_version
-from footval_dagster.decisions.market import Club, Market, NotFound, closest
-from footval_dagster.decisions.search import one_player
+from footval_dagster.decisions.club_index import Club
+from footval_dagster.decisions.market import Market
+from footval_dagster.decisions.naming import NotFound, one_league
 from footval_dagster.decisions.sheet_squads import SheetLeague, with_club_sheet
+from footval_dagster.decisions.typed_moves import find_club, find_player
 from footval_dagster.impact.league import League
 from footval_dagster.impact.settings import SimulationSettings
 from footval_dagster.impact.simulation import simulate
 from footval_dagster.store.exports import plain
 from footval_dagster.store.reader import Snapshot
-from footval_dagster.tables.seasons import season_label
-from footval_dagster.tables.spelling import fold
 
 NOT_SIMULATED = "No league is simulated for this date. That needs matches with line-ups, then `footval build impact`."
 Rows = list[dict[str, Any]]
@@ -67,14 +67,11 @@ def league_ahead(market: Market, asked: str | None = None) -> SheetLeague:
     names = simulated_leagues(market)
     if not names:
         raise NotFound(NOT_SIMULATED)
-    spellings = [(fold(text), league_id) for league_id, name in names.items() for text in (league_id, name)]
-    found = closest(asked, spellings) if asked else list(names)
-    if not found:
-        raise NotFound(f"No simulated league is called {asked}. There are {', '.join(names.values())}.")
-    latest = next(row for row in whatif.leagues(market.db) if row["league_id"] == found[0])
+    league_id = one_league(asked, names) if asked else next(iter(names))
+    latest = next(row for row in whatif.leagues(market.db) if row["league_id"] == league_id)
     running = market.moment.newest and latest["outlook"] == "running"
     season = latest["season"] + (not running) if market.moment.newest else market.moment.pay_season + 1
-    league = _loaded(market.db, found[0], season, not running, whatif.simulation_settings(market.db))
+    league = _loaded(market.db, league_id, season, not running, whatif.simulation_settings(market.db))
     return with_club_sheet(market, league)
 
 
@@ -96,14 +93,6 @@ def parse_moves(typed: Sequence[str]) -> list[tuple[str, str | None]]:
     return [(player, club.strip() or None) for player, _, club in (text.partition(">") for text in typed)]
 
 
-def _club_in(league: League, market: Market, asked: str | int) -> int:
-    members = {str(club_id): club_id for club_id in league.clubs["club_id"].tolist()}
-    key = str(asked) if str(asked) in members else market.club(asked).key
-    if key not in members:
-        raise NotFound(f"{market.clubs[key].name} is not in the {league.name} of {season_label(league.season)}.")
-    return members[key]
-
-
 def outlook(
     market: Market, asked: str | None = None, moves: Sequence[tuple[str | int, str | int | None]] = ()
 ) -> Outlook:
@@ -115,10 +104,8 @@ def outlook(
     at = dict(zip(league.squads["player_id"].tolist(), league.squads["club_id"].tolist(), strict=True))
     described: dict[int, dict[str, Any]] = {}
     for player, club in moves:
-        card, club_id = (
-            one_player(market, player, active=True),
-            None if club is None else _club_in(league, market, club),
-        )
+        card = find_player(market, league, player)
+        club_id = None if club is None else find_club(market.db, league, club)
         left = at.get(card.player_id)
         described[card.player_id] = {"player_id": card.player_id, "name": card.name, "rating": card.rating} | {
             "from_club_id": left,

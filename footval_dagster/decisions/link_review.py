@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from footval_dagster.decisions.links import record_decision, recorded_decisions
-from footval_dagster.decisions.market import Market, NotFound
+from footval_dagster.decisions.market import Market
+from footval_dagster.decisions.naming import NotFound
 from footval_dagster.tables.spelling import fold
 
 _PAIRS = """
@@ -29,8 +30,9 @@ def link_review(market: Market, name: str = "", limit: int = 50) -> LinkReview:
         decided.append(decision | {"source_name": row.get("source_name")})
     wanted = fold(name)
     rows = [r for r in pending.values() if not wanted or wanted in fold(f"{r['source_name']} {r['candidate_name']}")]
+    cards = market.cards.of(row["candidate_id"] for row in rows)
     for row in rows:
-        card = market.cards.get(row["candidate_id"])
+        card = cards.get(row["candidate_id"])
         row |= {"candidate_club": card and card.club, "market_value_eur": card and card.market_value_eur}
     rows.sort(key=lambda row: -(row["market_value_eur"] or 0))
     return LinkReview(len(rows), rows[:limit], decided)

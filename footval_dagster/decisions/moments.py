@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from footval_dagster.decisions.caching import per_version
 from footval_dagster.errors import FootvalError
@@ -40,6 +41,12 @@ class Moment:
     def known_until(self) -> date:
         """The newest answers use everything loaded, even from a group whose data runs later than the values."""
         return date.max if self.newest else self.as_of
+
+    def parameters(self, sql: str) -> dict[str, Any]:
+        """Those of its dates and seasons that this query names."""
+        dates = {"as_of": self.as_of, "until": self.known_until}
+        seasons = {"season": self.season, "finished": self.pay_season, "last_whole": self.season - self.mid_season}
+        return {name: value for name, value in (dates | seasons).items() if f"${name}" in sql}
 
 
 @per_version(2)

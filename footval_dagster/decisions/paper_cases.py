@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from footval_dagster.decisions.market import Market
 from footval_dagster.decisions.typed_moves import find_club, find_player
 from footval_dagster.decisions.whatif import Move, load_league, rated_players, whatif
 from footval_dagster.store.reader import Snapshot
@@ -31,10 +32,11 @@ def paper_cases(db: Snapshot, runs: int | None = None) -> list[dict[str, Any]]:
         {"player": player, "club": club, "paper_points": points, "paper_revenue": revenue}
         for player, club, _, points, revenue in _CASES
     ]
+    market = Market(db)
     for variant in ("published", "footval"):
         league = load_league(db, "GB1", _SEASON, variant=variant)
         for row, (player, club, otherwise, *_) in zip(rows, _CASES, strict=True):
-            player_id, club_id = find_player(db, league, player), find_club(db, league, club)
+            player_id, club_id = find_player(market, league, player).player_id, find_club(db, league, club)
             he = rated_players(db, league, [player_id])
             others = league.squads[league.squads["player_id"] != player_id]
             elsewhere = [he.assign(club_id=find_club(db, league, otherwise))] if otherwise else []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from footval_dagster.decisions.card_queries import AT_MOMENT
 from footval_dagster.decisions.cards import ENOUGH_MINUTES, Card
 from footval_dagster.decisions.club_sheet import Entry
 from footval_dagster.decisions.market import Market
@@ -23,7 +24,7 @@ CONTRACT_YEARS = 3
 _OLD_VALUE_DAYS = 210
 _OFTEN_INJURED = 0.25
 _DOUBTFUL_LINK = 0.95
-_HIS_ROW = "season = $season AND as_of = $as_of AND player_id = $player_id"
+_HIS_ROW = f"{AT_MOMENT} AND player_id = $player_id"
 
 Rows = list[dict[str, Any]]
 
@@ -60,10 +61,7 @@ class _Lookup:
     player_id: int
 
     def __call__(self, sql: str) -> Rows:
-        moment = self.market.moment
-        known = {"season": moment.season, "as_of": moment.as_of, "until": moment.known_until}
-        known |= {"finished": moment.pay_season, "player_id": self.player_id}
-        return self.market.db.rows(sql, {name: value for name, value in known.items() if f"${name}" in sql})
+        return self.market.db.rows(sql, self.market.moment.parameters(sql) | {"player_id": self.player_id})
 
 
 def player_report(market: Market, player: str | int, years: int = CONTRACT_YEARS) -> PlayerReport:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from footval_dagster.decisions.caching import per_version
-from footval_dagster.decisions.cards import ENOUGH_MINUTES, Card, public_cards
+from footval_dagster.decisions.card_index import public_cards
+from footval_dagster.decisions.card_queries import AT_MOMENT, PLAYED
+from footval_dagster.decisions.cards import ENOUGH_MINUTES, Card
 from footval_dagster.decisions.market import Market
 from footval_dagster.decisions.moments import Moment
 from footval_dagster.errors import FootvalError
@@ -40,26 +42,28 @@ class Profile:
 
 @dataclass(frozen=True)
 class _Position:
-    cards: list[Card]
-    statistics: tuple[str, ...]
-    values: np.ndarray
+    ids: np.ndarray
+    played_in: np.ndarray
     regular: np.ndarray
+    statistics: dict[str, np.ndarray]
 
     def row(self, card: Card) -> int | None:
-        return next((row for row, other in enumerate(self.cards) if other.player_id == card.player_id), None)
+        return next(iter(np.flatnonzero(self.ids == card.player_id).tolist()), None)
 
 
 @per_version(16)
 def _position(db: Snapshot, moment: Moment, position: str | None) -> _Position:
-    cards, statistics = public_cards(db, moment), _GOALKEEPING if position == "GK" else _OUTFIELD
-    rows = db.rows(
-        f"SELECT player_id, [{', '.join(statistics)}] AS statistics FROM player_profiles "
-        "WHERE season = ? AND as_of = ? AND position = ?",
-        [moment.season, moment.as_of, position],
-    )
-    members = [cards[row["player_id"]] for row in rows]
-    regular = np.array([(card.minutes or 0) >= ENOUGH_MINUTES for card in members])
-    return _Position(members, statistics, np.array([row["statistics"] for row in rows], dtype=float), regular)
+    names = _GOALKEEPING if position == "GK" else _OUTFIELD
+    sql = f"""
+        WITH {PLAYED}
+        SELECT player_id, coalesce(played_in, '') AS played_in, coalesce(played.minutes, 0) AS minutes,
+            {", ".join(names)}
+        FROM (FROM player_profiles WHERE {AT_MOMENT} AND position = $position) JOIN played USING (player_id)
+        ORDER BY player_id"""
+    columns = db.columns(sql, moment.parameters(sql) | {"position": position})
+    regular = columns["minutes"].data >= ENOUGH_MINUTES
+    statistics = {name: columns[name].filled(np.nan) for name in names}
+    return _Position(columns["player_id"].data, columns["played_in"].data, regular, statistics)
 
 
 def _percentiles(values: np.ndarray, peers: np.ndarray) -> np.ndarray:
@@ -76,12 +80,12 @@ def profile(market: Market, card: Card, across_leagues: bool = False) -> Profile
     position = _position(market.db, market.moment, card.position)
     if (row := position.row(card)) is None:
         return None
-    league = position.cards[row].played_in
-    peers = position.regular & np.array([other.played_in == league for other in position.cards])
-    if across_leagues or league is None or peers.sum() < FEWEST_PEERS:
+    league = position.played_in[row]
+    peers = position.regular & (position.played_in == league)
+    if across_leagues or not league or peers.sum() < FEWEST_PEERS:
         peers, league = position.regular, "all leagues"
     percentiles = []
-    for name, column in zip(position.statistics, position.values.T, strict=True):
+    for name, column in position.statistics.items():
         rank = float(_percentiles(column[[row]], column[peers])[0])
         if not np.isnan(rank):
             percentiles.append(Percentile(name, PROFILE_STATISTICS[name], float(column[row]), name in _SHARES, rank))
@@ -89,26 +93,34 @@ def profile(market: Market, card: Card, across_leagues: bool = False) -> Profile
     return Profile(who, percentiles) if percentiles else None
 
 
-def likeness(market: Market, card: Card) -> dict[int, float]:
+def likeness(market: Market, card: Card) -> np.ma.MaskedArray:
     """For others in his position: 1 less the typical gap between their percentiles and his.
 
-    Where he has no statistics, age stands in for them.
+    It is a column of the cards. Where he has no statistics, age stands in for them.
     """
     position = _position(market.db, market.moment, card.position)
     if (row := position.row(card)) is None:
         raise FootvalError(f"{card.name} has no position or no estimates in {market.moment.label} to compare by.")
 
+    everyone = public_cards(market.db, market.moment).columns
+    places = everyone["player_id"].data.searchsorted(position.ids)
+
+    def known(field: str) -> np.ndarray:
+        return np.ma.masked_equal(everyone[field][places], 0).filled(np.nan)
+
     def squared_gaps(column: np.ndarray, peers: np.ndarray | slice = slice(None)) -> np.ndarray:
         ranks = _percentiles(column, column[peers])
         return (ranks - ranks[row]) ** 2
 
-    gaps = np.column_stack([squared_gaps(column, position.regular) for column in position.values.T])
+    gaps = np.column_stack([squared_gaps(column, position.regular) for column in position.statistics.values()])
     if np.isnan(gaps[row]).all():
-        gaps = squared_gaps(np.array([other.age for other in position.cards], dtype=float))[:, None]
+        gaps = squared_gaps(known("age"))[:, None]
     shared = (~np.isnan(gaps)).sum(axis=1)
-    level = np.array([other.fair_value_eur or other.market_value_eur or None for other in position.cards], dtype=float)
+    level = np.where(np.isnan(known("fair_value_eur")), known("market_value_eur"), known("fair_value_eur"))
     level_gaps = np.minimum(np.abs(np.log(level / level[row])) / _LEVELS, 1)
     play = np.nansum(gaps, axis=1) / np.maximum(shared, 1)
     scores = 1 - np.sqrt((1 - _LEVEL_WEIGHT) * play + _LEVEL_WEIGHT * level_gaps**2)
-    comparable = np.flatnonzero((shared > shared[row] / 2) & ~np.isnan(scores))
-    return {position.cards[other].player_id: float(scores[other]) for other in comparable if other != row}
+    column = np.full(len(everyone["player_id"]), np.nan)
+    column[places] = np.where(shared > shared[row] / 2, scores, np.nan)
+    column[places[row]] = np.nan
+    return np.ma.masked_invalid(column)

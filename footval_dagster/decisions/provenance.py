@@ -46,5 +46,5 @@ def _sources(db: Snapshot, moment: Moment) -> list[dict[str, Any]]:
         f"FROM {table} WHERE {known}"
         for table, (name, known, gives) in SOURCES.items()
     )
-    dates = {"season": moment.season, "as_of": moment.as_of, "until": moment.known_until}
-    return db.rows(" UNION ALL ".join(counts), dates)
+    sql = " UNION ALL ".join(counts)
+    return db.rows(sql, moment.parameters(sql))

@@ -18,6 +18,8 @@ from footval_dagster.tables.spelling import fold
 
 @dataclass(frozen=True)
 class SheetLeague:
+    market: Market
+    """The date whose sheet it is."""
     league: League
     """With the sheet's squads."""
     moved: dict[int, str]
@@ -58,7 +60,7 @@ def with_club_sheet(market: Market, league: League) -> SheetLeague:
             terms[card.player_id] = f"{card.name} {words}."
     if moves:
         league = league.with_squads(whatif.apply_moves(market.db, league, moves))
-    return SheetLeague(league, moved, terms, not_applied)
+    return SheetLeague(market, league, moved, terms, not_applied)
 
 
 def _club_named(card: Card, entry: Entry, names: dict[int, str]) -> int | None:
@@ -92,7 +94,8 @@ def sheet_known_for(db: Snapshot, league: League) -> SheetLeague:
     ahead = latest is None or league.season >= latest["season"] + (latest["outlook"] != "running")
     known = moments(db)
     moment = next((moment for moment in known if ahead or moment.as_of <= league.start), None)
-    found = with_club_sheet(Market(db, moment.as_of), league) if moment else SheetLeague(league, {}, {}, [])
+    market = Market(db, moment and moment.as_of)
+    found = with_club_sheet(market, league) if moment else SheetLeague(market, league, {}, {}, [])
     until = moment.known_until if moment else date.min
     if later := sum((entry.date or date.max) > until for entry in club_sheet(db, known[0]).entries) if known else 0:
         found.not_applied.append(f"rows not known before this season began are left out ({later}).")

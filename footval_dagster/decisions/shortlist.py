@@ -1,15 +1,16 @@
 """Who fits a brief, best first."""
 
-import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from datetime import date
 from typing import Annotated, Any, Literal, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from footval_dagster.decisions.cards import Card
-from footval_dagster.decisions.market import Market, NotFound, closest
+from footval_dagster.decisions.market import Market
+from footval_dagster.decisions.naming import NotFound, leagues_called
 from footval_dagster.decisions.profile import likeness
 from footval_dagster.decisions.search import one_player
 from footval_dagster.decisions.typed import Euros, as_list
@@ -107,66 +108,65 @@ def flat(card: Card) -> dict[str, Any]:
 
 
 def _leagues(market: Market, asked: list[str]) -> set[str]:
-    clubs = market.clubs.values()
-    names = list({(fold(name), c.league) for c in clubs for name in (c.league, c.league_id) if name and c.league})
+    known = {(club.league_id, club.league) for club in market.clubs.values() if club.league}
     leagues = set()
     for text in asked:
-        if not (found := closest(text, names)):
+        if not (found := leagues_called(text, known)):
             raise NotFound(f"No league is called {text}. The largest are {', '.join(market.leagues[:8]) or 'none'}.")
-        leagues.update(found)
+        leagues.update(name for _, name in found)
     return leagues
 
 
-def _filters(market: Market, brief: Brief) -> Iterator[tuple[str, str, Callable[[Any], bool]]]:
-    """Each filter in use: its fact in words, the card's field, and the test."""
-    leagues = _leagues(market, brief.league) if brief.league else None
-    candidates: list[tuple[Any, str, str, Callable[[Any], bool]]] = [
-        (brief.position or None, "position", "position", lambda position: position in brief.position),
-        (leagues, "league", "league", lambda league: league in (leagues or ())),
+def _filters(market: Market, brief: Brief) -> Iterator[tuple[str, str, Callable[[Any], np.ndarray]]]:
+    """Each filter in use: its fact in words, the card's field, and the test of that field's column."""
+    leagues, among = _leagues(market, brief.league) if brief.league else None, market.cards.among
+    candidates: list[tuple[Any, str, str, Callable[[Any], np.ndarray]]] = [
+        (brief.position or None, "position", "position", lambda _: among("position", brief.position)),
+        (leagues, "league", "league", lambda _: among("league", leagues or ())),
         (brief.min_age, "age", "age", lambda age: age >= brief.min_age),
-        (brief.max_age, "age", "age", lambda age: age // 1 <= brief.max_age),
+        (brief.max_age, "age", "age", lambda age: np.floor(age) <= brief.max_age),
         (brief.budget, "price", "price_eur", lambda price: price <= brief.budget),
         (brief.min_minutes or None, "minutes", "minutes", lambda minutes: minutes >= brief.min_minutes),
-        (brief.style or None, "style", "style", lambda style: style in brief.style),
+        (brief.style or None, "style", "style", lambda _: among("style", brief.style)),
         (brief.max_wage, "wage", "likely_wage_eur", lambda wage: wage <= brief.max_wage),
-        (brief.contract_ends_by, "contract", "contract_end", lambda end: end <= brief.contract_ends_by),
+        (brief.contract_ends_by, "contract", "contract_end", lambda end: end <= np.datetime64(brief.contract_ends_by)),
     ]
     return ((fact, field, test) for given, fact, field, test in candidates if given is not None)
 
 
-def shortlist(market: Market, brief: Brief) -> Shortlist:
-    cards = [card for card in market.cards.values() if not card.unavailable]
-    notes = list(market.sheet.problems)
-    like = one_player(market, brief.like, active=True) if brief.like else None
-    scores = likeness(market, like) if like else {}
-    if like:
-        cards = [card for card in cards if card.player_id in scores and _cheaper(card, like)]
-    for fact, field, test in _filters(market, brief):
-        known = [card for card in cards if getattr(card, field) is not None]
-        if len(known) < len(cards) and fact in ("minutes", "style", "wage", "contract"):
-            notes.append(f"{len(cards) - len(known):,} left out because their {fact} is not on record.")
-        cards = [card for card in known if test(getattr(card, field))]
+def _known(column: np.ma.MaskedArray) -> np.ndarray:
+    return ~np.ma.getmaskarray(column)
 
-    sort = brief.sort or LIKENESS
+
+def shortlist(market: Market, brief: Brief) -> Shortlist:
+    cards, notes = market.cards, list(market.sheet.problems)
+    fits = ~cards.column("unavailable").filled(False)
+    like = one_player(market, brief.like, active=True) if brief.like else None
+    if like:
+        scores = likeness(market, like)
+        fits &= _known(scores) & _cheaper(cards.column("price_eur"), like)
+    for fact, field, test in _filters(market, brief):
+        column = cards.column(field)
+        if (unknown := (fits & ~_known(column)).sum()) and fact in ("minutes", "style", "wage", "contract"):
+            notes.append(f"{unknown:,} left out because their {fact} is not on record.")
+        fits &= _known(column) & np.ma.filled(test(column), False)
+
+    sort, rows = brief.sort or LIKENESS, np.flatnonzero(fits)
     if sort == LIKENESS and like:
-        ranks = {card.player_id: -scores[card.player_id] for card in cards}
+        ranks = -scores[rows]
     else:
         sort = "gain" if sort == LIKENESS else sort
         order = ORDERS[sort]
-        values = ((card.player_id, getattr(card, order.field)) for card in cards)
-        ranks = {player_id: value if order.rising else -value for player_id, value in values if value is not None}
-        if cards and not ranks:
+        ranks = cards.column(order.field)[rows] * (1 if order.rising else -1)
+        if len(rows) and not _known(ranks).any():
             notes.append(f"{order.label} is known for none of these players. It needs {order.needs}.")
-
-    def place(card: Card) -> tuple[bool, bool, float]:
-        return card.player_id not in ranks, bool(card.thin) and not brief.thin, ranks.get(card.player_id, 0)
-
-    shown = heapq.nsmallest(brief.offset + brief.limit, cards, key=place)[brief.offset :]
-    shown_scores = {card.player_id: scores[card.player_id] for card in shown if like}
-    return Shortlist(market.moment.season, market.moment.as_of, sort, len(cards), shown, like, shown_scores, notes)
+    thin = _known(cards.column("thin"))[rows] & (not brief.thin)
+    shown = rows[np.lexsort((ranks.filled(0), thin, ~_known(ranks)))][brief.offset : brief.offset + brief.limit]
+    alike = dict(zip(cards.ids[shown].tolist(), scores[shown].tolist(), strict=True)) if like else {}
+    return Shortlist(market.moment.season, market.moment.as_of, sort, len(rows), cards.at(shown), like, alike, notes)
 
 
-def _cheaper(card: Card, than: Card) -> bool:
+def _cheaper(prices: np.ma.MaskedArray, than: Card) -> np.ndarray:
     # A free agent or a loan has no price to undercut, so his worth sets the bar.
     bar = than.price_eur if than.price_basis not in ("free agent", "loan") else than.market_value_eur
-    return card.price_eur is not None and (bar is None or card.price_eur < bar)
+    return prices.filled(np.inf) < (np.inf if bar is None else bar)

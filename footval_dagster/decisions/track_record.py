@@ -6,7 +6,7 @@ from statistics import geometric_mean
 from typing import Any
 
 from footval_dagster.decisions.caching import per_version
-from footval_dagster.decisions.cards import valued_players
+from footval_dagster.decisions.card_queries import valued_players
 from footval_dagster.decisions.market import Market
 from footval_dagster.decisions.shortlist import ORDERS
 from footval_dagster.store.reader import Snapshot

@@ -26,9 +26,10 @@ def watch(market: Market, player: str | int, watchlist: str = DEFAULT_WATCHLIST,
 
 def watchlists(market: Market) -> dict[str, list[Watched]]:
     """A player whose data is gone stays on his list, under the name that he had."""
-    lists = defaultdict(list)
-    for row in Notebook(market.db.home).watched():
-        card = market.cards.get(row["player_id"]) or Card(row["player_id"], row["name"])
+    lists, watched = defaultdict(list), Notebook(market.db.home).watched()
+    cards = market.cards.of(row["player_id"] for row in watched)
+    for row in watched:
+        card = cards.get(row["player_id"]) or Card(row["player_id"], row["name"])
         added = date.fromisoformat(row["added"])
         lists[row["watchlist"]].append(Watched(card, row["note"], added, row["value_then_eur"]))
     return dict(lists)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from footval_dagster.decisions.naming import one_league
 from footval_dagster.errors import FootvalError
 from footval_dagster.impact.league import League
 from footval_dagster.impact.outlooks import Ratings, eve_of, set_up
@@ -20,7 +21,6 @@ from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.impact import REVENUE_RULES
 from footval_dagster.tables.matches import ROLE_OF_POSITION
 from footval_dagster.tables.seasons import season_label
-from footval_dagster.tables.spelling import fold
 
 _RANGE = NormalDist().inv_cdf(0.9)
 _NO_RATINGS = "Add matches with line-ups, then run `footval build impact`."
@@ -48,13 +48,7 @@ def _league_id(db: Snapshot, typed: str) -> str:
     known = db.rows("SELECT DISTINCT league, league_id FROM matches WHERE is_league ORDER BY ALL")
     if not known:
         raise FootvalError(f"No league's matches are built. {_NO_RATINGS}")
-    wanted = fold(typed).replace(" ", "")
-    spelt = [(row, [fold(text).replace(" ", "") for text in row.values()]) for row in known]
-    found = [row for row, names in spelt if wanted in names] or [row for row, names in spelt if wanted in names[0]]
-    if len(found) != 1:
-        choices = ", ".join(f"{row['league']} ({row['league_id']})" for row in found or known)
-        raise FootvalError(f"{'Several leagues fit' if found else 'No league is called'} {typed!r}. Choose: {choices}.")
-    return str(found[0]["league_id"])
+    return one_league(typed, {row["league_id"]: row["league"] for row in known})
 
 
 def _ratings(db: Snapshot, where: str, value: object, variant: str) -> Ratings | None:

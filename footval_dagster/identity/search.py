@@ -1,66 +1,106 @@
 """Finding a player by a typed name. Light to import."""
 
-import re
 from collections.abc import Mapping, Sequence
+from string import ascii_lowercase
 from typing import Any, TypeVar
 
-from rapidfuzz import fuzz, process
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Prefix
+from rapidfuzz.process import cdist
 
 from footval_dagster.tables.spelling import fold
 
 Row = TypeVar("Row", bound=Mapping[str, Any])
 
-_DOUBLED = re.compile(r"([a-z])(?=\1)")
-_SHORTLIST = 400
 _LEAST_LIKENESS = 72
 _AS_GOOD = 4
 _EXTRA_WORDS = 5
+_BEGINNING = 85
 
 
-def _plain(name: str) -> str:
+class _FoldedCharacters(dict[int, str]):
+    """What `fold` makes of each character inside a word, for `str.translate`."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = fold(f"x{chr(code)}x")[1:-1]
+        return self[code]
+
+
+def _singled(text: str, characters: str) -> str:
+    for character in characters:
+        while 2 * character in text:
+            text = text.replace(2 * character, character)
+    return text
+
+
+def _folded_lines(names: Sequence[str]) -> str:
+    """A line for each name, with a space at both ends. One text folds many times faster than its names one by one."""
+    text = " \n ".join(name.replace("\n", " ") for name in names)
+    return _singled(f" {text} ".translate(_FoldedCharacters({ord("\n"): "\n"})), " ")
+
+
+def fold_all(names: Sequence[str]) -> list[str]:
+    """`fold` for many names."""
+    return [line.strip() for line in _folded_lines(names).split("\n")] if names else []
+
+
+def _plain(names: Sequence[str]) -> list[str]:
     """A doubled letter is the commonest typo, and must not let a lesser-known Haland hide Haaland."""
-    return _DOUBLED.sub("", f"{fold(name)} ".replace(" jr ", " junior ")).strip()
+    text = _singled(_folded_lines(names).replace(" jr ", " junior "), ascii_lowercase)
+    return [line.strip() for line in text.split("\n")] if names else []
 
 
-def _word_likeness(typed: str, word: str) -> float:
-    if len(typed) == 1 or len(word) == 1:
-        return 85 * (typed[0] == word[0])
-    return max(fuzz.ratio(typed, word), 85 * (len(typed) >= 3 and word.startswith(typed)))
-
-
-def _likeness(query: str, name: str) -> float:
-    """100 for the very name; less for typos and initials, and for a name of which only part was typed."""
-    typed, words = query.split(), name.split()
-    spelt_out = [word for word in words if len(word) > 1]
-    if not any(_word_likeness(part, word) >= _LEAST_LIKENESS for part in typed if len(part) > 1 for word in spelt_out):
-        return fuzz.ratio(query, name)
-    by_word = sum(max(_word_likeness(part, word) for word in words) for part in typed) / len(typed)
-    return max(by_word - _EXTRA_WORDS * (len(words) > len(typed)), fuzz.ratio(query, name))
+def _scores(typed: str, choices: Sequence[str], scorer: Any = fuzz.ratio) -> np.ndarray:
+    return cdist([typed], choices, scorer=scorer, dtype=np.float64)[0]
 
 
 class NameIndex:
-    """Folded names, to keep between searches of the same rows."""
+    """Names with their owners, to keep between searches. An owner is a number, and may have several names."""
 
-    def __init__(self, rows: Sequence[Mapping[str, Any]]) -> None:
-        named = [(index, row.get(key)) for index, row in enumerate(rows) for key in ("name", "full_name")]
-        self.rows = [index for index, name in named if name]
-        self.names = [_plain(name) for _, name in named if name]
+    def __init__(self, names: Sequence[str], owners: Sequence[int] | np.ndarray) -> None:
+        self._owners = np.asarray(owners)
+        # A name with no letter or digit still needs a word, which nothing typed can match.
+        self._names = [name or "?" for name in _plain(names)]
+        self._sizes = np.array([name.count(" ") + 1 for name in self._names], dtype=int)
+        places: dict[str, int] = {}
+        self._words = np.array([places.setdefault(word, len(places)) for word in " ".join(self._names).split()])
+        self._vocabulary = list(places)
+        self._initial = np.array([len(word) == 1 for word in self._vocabulary])
+
+    def _word_likeness(self, typed: str) -> np.ndarray:
+        """To each word of the vocabulary."""
+        shared = _scores(typed, self._vocabulary, Prefix.similarity)
+        spelt = np.maximum(_scores(typed, self._vocabulary), _BEGINNING * (shared >= max(len(typed), 3)))
+        return np.where(self._initial | (len(typed) == 1), _BEGINNING * (shared > 0), spelt)
+
+    def _likeness(self, query: str) -> np.ndarray:
+        """100 for the very name; less for typos and initials, and for a name of which only part was typed."""
+        typed, starts = query.split(), np.cumsum(self._sizes) - self._sizes
+        by_word, spelt_out = np.zeros(len(starts)), np.zeros(len(self._vocabulary), dtype=bool)
+        for part in typed:
+            likeness = self._word_likeness(part)
+            by_word += np.maximum.reduceat(likeness[self._words], starts)
+            spelt_out |= (likeness >= _LEAST_LIKENESS) & ~self._initial & (len(part) > 1)
+        by_word = by_word / len(typed) - _EXTRA_WORDS * (self._sizes > len(typed))
+        # Initials alone would fit too many.
+        by_word *= np.logical_or.reduceat(spelt_out[self._words], starts)
+        return np.maximum(by_word, _scores(query, self._names))
+
+    def find(self, query: str) -> tuple[list[int], list[int]]:
+        """The owners who fit best, whatever the accents, word order or a typo; and those who fit less, best first."""
+        (typed,) = _plain([query])
+        if not typed or not self._names:
+            return [], []
+        likeness = self._likeness(typed)
+        near = np.flatnonzero(likeness >= _LEAST_LIKENESS)
+        near = near[np.lexsort((self._owners[near], -likeness[near]))]
+        best = dict.fromkeys(self._owners[near[likeness[near] >= likeness.max() - _AS_GOOD]].tolist())
+        return list(best), [owner for owner in dict.fromkeys(self._owners[near].tolist()) if owner not in best]
 
 
-def find_players(query: str, rows: Sequence[Row], index: NameIndex | None = None, close: bool = False) -> list[Row]:
-    """The rows whose `name` or `full_name` fits best, whatever the accents, word order or a typo.
-
-    Namesakes all come back, in the order given. With `close`, so do the lesser fits, after them.
-    """
-    index, typed = index or NameIndex(rows), _plain(query)
-    if not typed:
-        return []
-    longest = max(typed.split(), key=len)
-    nearest = process.extract(typed, index.names, scorer=fuzz.ratio, limit=_SHORTLIST)
-    nearest += process.extract(longest, index.names, scorer=fuzz.partial_ratio, score_cutoff=75, limit=None)
-    likeness: dict[int, float] = {}
-    for name, _, place in nearest:
-        row = index.rows[place]
-        likeness[row] = max(likeness.get(row, 0), _likeness(typed, name))
-    least = _LEAST_LIKENESS if close else max(_LEAST_LIKENESS, max(likeness.values(), default=0) - _AS_GOOD)
-    return [rows[row] for row in sorted(likeness, key=lambda row: (-likeness[row], row)) if likeness[row] >= least]
+def find_players(query: str, rows: Sequence[Row]) -> list[Row]:
+    """The rows whose `name` or `full_name` fits best. Namesakes all come back, in the order given."""
+    named = [(row[key], place) for place, row in enumerate(rows) for key in ("name", "full_name") if row.get(key)]
+    best, _ = NameIndex([name for name, _ in named], [place for _, place in named]).find(query)
+    return [rows[place] for place in best]

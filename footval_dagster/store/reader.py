@@ -19,8 +19,10 @@ from footval_dagster.store.manifest import Manifest, files_by_table, read_publis
 from footval_dagster.tables.table import Table
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
+Columns = dict[str, "np.ma.MaskedArray"]
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 _SQL_TYPES = {"int": "BIGINT", "float": "DOUBLE", "str": "VARCHAR", "bool": "BOOLEAN", "datetime": "TIMESTAMP"}
@@ -86,6 +88,17 @@ class Snapshot:
         cursor = self._run(sql, parameters)
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+    def columns(self, sql: str, parameters: Parameters = None) -> Columns:
+        """Arrays that are masked where null: far quicker than rows, and without pandas."""
+        import numpy as np
+
+        cursor = self._run(sql, parameters)
+        days = {name for name, kind, *_ in cursor.description if kind == "DATE"}
+        return {
+            name: np.ma.asarray(values, "datetime64[D]" if name in days else None)
+            for name, values in cursor.fetchnumpy().items()
+        }
 
     def table(self, table: Table) -> pd.DataFrame:
         return table.conform(self.frame(f'FROM "{table.name}"'))

@@ -9,17 +9,17 @@ from pydantic import Field
 from footval_dagster.decisions import fpl
 from footval_dagster.decisions.cards import Card
 from footval_dagster.decisions.club import ClubReport, club_report
+from footval_dagster.decisions.club_index import Club
 from footval_dagster.decisions.club_sheet import ClubSheet, Terms, record_terms
 from footval_dagster.decisions.golden_boy import golden_boy
 from footval_dagster.decisions.league import Outlook, outlook, parse_moves
 from footval_dagster.decisions.link_review import LinkReview, decide, link_review
-from footval_dagster.decisions.market import Club
 from footval_dagster.decisions.moments import Moment, moments
 from footval_dagster.decisions.notebook import DEFAULT_WATCHLIST, Notebook
 from footval_dagster.decisions.plan.request import PlanRequest
 from footval_dagster.decisions.plan.window import WindowPlan, plan_window
 from footval_dagster.decisions.player import CONTRACT_YEARS, Compared, PlayerReport, compare, player_report
-from footval_dagster.decisions.search import one_player, search
+from footval_dagster.decisions.search import one_player, suggestions
 from footval_dagster.decisions.shortlist import Brief, Shortlist, shortlist
 from footval_dagster.decisions.track_record import TrackRecord, track_record
 from footval_dagster.decisions.watchlists import Watched, watch, watchlists
@@ -66,7 +66,7 @@ def get_shortlist(visit: Visiting, brief: Annotated[DatedBrief, Query()]) -> Sho
 @router.get("/players", openapi_extra=DATED)
 def find_players(visit: Visiting, q: Annotated[str, Query(description="A name, however spelt.")]) -> list[Card]:
     """The players who fit a name, best first."""
-    return search(visit.market, q, close=True)[:_SUGGESTIONS]
+    return suggestions(visit.market, q, _SUGGESTIONS)
 
 
 @router.get("/players/{player}", openapi_extra=DATED)

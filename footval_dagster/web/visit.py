@@ -10,8 +10,9 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from pydantic import BaseModel, Field
 
-from footval_dagster.decisions.market import Market, NotFound
+from footval_dagster.decisions.market import Market
 from footval_dagster.decisions.moments import moments
+from footval_dagster.decisions.naming import NotFound
 from footval_dagster.decisions.search import Namesakes
 from footval_dagster.decisions.typed import Model, checked
 from footval_dagster.errors import FootvalError

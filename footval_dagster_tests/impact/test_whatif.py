@@ -102,10 +102,10 @@ def test_worth_and_where_agree_on_his_own_club(ask, league):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--league", "X1L", "--remove", "Qqqq Zzzz"], "No player is called"),
-        (["--league", "X1L", "--remove", "999999999"], "No player has the id"),
+        (["--league", "X1L", "--remove", "Qqqq Zzzz"], "No player matches"),
+        (["--league", "X1L", "--remove", "999999999"], "No player matches"),
         (["--league", "X1L", "--add", "1"], "Say which club"),
-        (["--league", "X1L", "--add", "1:Nowhere"], "not clearly one club"),
+        (["--league", "X1L", "--worth", "--club", "Nowhere"], "No club is called Nowhere in the"),
         (["--league", "X1L", "--runs", "99999999"], "Simulate between"),
         (["--league", "X1L", "--season", "1999"], "has no matches in 1999-00"),
         (["--league", "X1L", "--from", "2001-01-01"], "not among the days"),

@@ -1,15 +1,19 @@
 """The squad and the players whom the club could get, as options for the optimiser."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from footval_dagster.decisions import whatif
+from footval_dagster.decisions.card_index import Cards
 from footval_dagster.decisions.cards import Card
-from footval_dagster.decisions.market import Club, Market
+from footval_dagster.decisions.club_index import Club
+from footval_dagster.decisions.market import Market
 from footval_dagster.decisions.moments import Moment
 from footval_dagster.decisions.pay import wage_estimates
 from footval_dagster.decisions.plan.optimiser import Option
@@ -55,13 +59,17 @@ def _on_offer(card: Card, named: dict[str, set[int]]) -> Card:
     return card
 
 
-def _wages(market: Market, club: Club, cards: list[Card]) -> dict[int, float]:
-    columns = ["player_id", "market_value_eur", "age"]
-    players = pd.DataFrame([[getattr(card, name) for name in columns] for card in cards], columns=columns)
-    players = players.astype({"market_value_eur": float, "age": float})
-    quoted = wage_estimates(market.db, market.moment.pay_season, players, club.club_id).dropna(subset="wage_eur")
-    stated = {card.player_id: card.wage_eur or 0.0 for card in cards if "wage_eur" in card.from_sheet}
-    return dict(zip(quoted["player_id"].tolist(), quoted["wage_eur"].tolist(), strict=True)) | stated
+def _wages(market: Market, club: Club, squad: Iterable[int]) -> pd.Series:
+    """By `player_id`: for everyone with a card, in their order, and then for the rest of the squad."""
+    cards = market.cards
+    players = pd.DataFrame({name: cards.column(name).filled(np.nan) for name in ("market_value_eur", "age")}, cards.ids)
+    players = players.reindex(players.index.append(pd.Index(list(squad), dtype="int64").difference(players.index)))
+    players["player_id"] = players.index
+    wages = wage_estimates(market.db, market.moment.pay_season, players, club.club_id)["wage_eur"]
+    for card in cards.of(market.sheet.terms()).values():
+        if "wage_eur" in card.from_sheet:
+            wages.loc[card.player_id] = card.wage_eur or 0.0
+    return wages
 
 
 def _resale(card: Card, own: bool) -> float:
@@ -118,33 +126,21 @@ def gather(market: Market, league: League, club: Club, request: PlanRequest, rul
         if card.price_eur is not None and (reason := _why_no_fee(card, club, market.moment, rules)):
             own[card.player_id] = replace(card, price_eur=None, price_basis=None)
             no_fee[reason].append(card.name)
-    passed_over = own.keys() | named["ban"]
-    others = [_on_offer(card, named) for card in market.cards.values() if card.player_id not in passed_over]
-    wages = _wages(market, club, [*own.values(), *others])
-    own_wages = [wages[player_id] for player_id in own if player_id in wages]
+    wages = _wages(market, club, own)
+    own_wages = wages.loc[list(own)].dropna().tolist()
     if request.wage_ceiling is not None and len(own_wages) < len(own) / 2:
         raise FootvalError(f"A wage ceiling needs {club.name}'s wages. Add a wages file, a payroll or the club sheet.")
 
     reach = Reach(market, club, own.values(), own_wages, rules)
-    wanted = named["lock"] | named["loan"] | named["free"] | set(market.sheet.terms())
-    targets, left_out = {}, Counter[str]()
-    for card in others:
-        obstacle = _no_deal(card, wages.get(card.player_id), request, club)
-        if not (obstacle or request.anyone or card.player_id in wanted):
-            obstacle = reach.obstacle(card, wages.get(card.player_id))
-        if obstacle and card.player_id in named["lock"]:
-            raise FootvalError(f"{card.name} is locked but can't be signed: {obstacle}. The club sheet can fix that.")
-        if obstacle:
-            left_out[obstacle] += 1
-        else:
-            targets[card.player_id] = card
+    targets, left_out = _targets(market, club, request, named, own.keys() | named["ban"], wages, reach)
     cards = own | targets
     if unknown := named["lock"] - cards.keys():
         raise FootvalError(f"{cards_of(market, list(unknown))[0].name} is locked but has no estimates on this date.")
 
     rising = [card for card in own.values() if request.aim == "points" and (card.growth or 0) >= rules.keep_rising]
     staying = [card for card in own.values() if card.loan or card.unavailable or card.price_eur is None]
-    staying += [card for card in own.values() if just_moved(card, market.moment.as_of)]
+    settling_in = set(market.cards.ids[just_moved(market.cards, market.moment.as_of)].tolist())
+    staying += [card for card in own.values() if card.player_id in settling_in]
     fixed = dict.fromkeys([*(card.player_id for card in rising + staying), *named["lock"]], True)
     fixed |= dict.fromkeys(named["ban"], False)
     ratings = pd.concat([squad, whatif.rated_players(market.db, league, list(targets))])
@@ -155,10 +151,10 @@ def gather(market: Market, league: League, club: Club, request: PlanRequest, rul
     options = [
         replace(
             _option(cards[row.player_id], row, league, home, rules, row.player_id in own),
-            wage=wages.get(row.player_id, usual_wage),
+            wage=wage,
             must_have=fixed.get(row.player_id),
         )
-        for row in ratings.itertuples()
+        for row, wage in zip(ratings.itertuples(), wages.loc[ratings.index].fillna(usual_wage), strict=True)
     ]
     notes = [_quota_note(home)]
     notes += [
@@ -173,15 +169,41 @@ def gather(market: Market, league: League, club: Club, request: PlanRequest, rul
         notes.append("A wage that is not on record is estimated from market value and age. No signing takes a cut.")
     else:
         notes.append("No wages are loaded, so the plan leaves them out.")
-    return Pool(options, cards, ratings, bool(own_wages), dict(left_out.most_common()), notes)
+    return Pool(options, cards, ratings, bool(own_wages), left_out, notes)
 
 
-def _no_deal(card: Card, wage: float | None, request: PlanRequest, club: Club) -> str | None:
+def _targets(
+    market: Market,
+    club: Club,
+    request: PlanRequest,
+    named: dict[str, set[int]],
+    passed_over: set[int],
+    wages: pd.Series,
+    reach: Reach,
+) -> tuple[dict[int, Card], dict[str, int]]:
+    """Those who could be signed, and how many each reason keeps out."""
+    offered = market.cards.of(named["loan"] | named["free"])
+    cards = market.cards.with_changes({who: _on_offer(card, named) for who, card in offered.items()})
+    wage, others = wages.to_numpy()[: len(cards)], ~np.isin(cards.ids, list(passed_over))
+    obstacles = _no_deal(cards, wage, request, club)
+    if not request.anyone:
+        wanted = np.isin(cards.ids, [*named["lock"], *offered, *market.sheet.terms()])
+        obstacles |= {reason: barred & ~wanted for reason, barred in reach.obstacles(cards, wage).items()}
+    reasons = list(obstacles)
+    first = np.select([barred & others for barred in obstacles.values()], list(range(len(reasons))), -1)
+    for row in np.flatnonzero((first >= 0) & np.isin(cards.ids, list(named["lock"]))):
+        name, reason = cards.column("name")[row], reasons[first[row]]
+        raise FootvalError(f"{name} is locked but can't be signed: {reason}. The club sheet can fix that.")
+    left_out = {reasons[reason]: players for reason, players in Counter(first[first >= 0].tolist()).most_common()}
+    return cards.of(cards.ids[others & (first < 0)].tolist()), left_out
+
+
+def _no_deal(cards: Cards, wages: np.ndarray, request: PlanRequest, club: Club) -> dict[str, np.ndarray]:
     """What rules a player out even when anyone may come."""
-    if card.unavailable:
-        return "unavailable"
-    if card.club_id == club.club_id:
-        return "already at the club"
-    if card.price_eur is None or card.position is None:
-        return "no price or position"
-    return "no wage estimate" if wage is None and request.wage_ceiling is not None else None
+    unknown = np.ma.getmaskarray(cards.column("price_eur")) | np.ma.getmaskarray(cards.column("position"))
+    return {
+        "unavailable": cards.column("unavailable").filled(False),
+        "already at the club": (cards.column("club_id") == club.club_id).filled(False),
+        "no price or position": unknown,
+        "no wage estimate": np.isnan(wages) & (request.wage_ceiling is not None),
+    }

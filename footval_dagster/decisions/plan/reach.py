@@ -3,8 +3,12 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+import numpy as np
+
+from footval_dagster.decisions.card_index import Cards
 from footval_dagster.decisions.cards import Card
-from footval_dagster.decisions.market import Club, Market
+from footval_dagster.decisions.club_index import Club
+from footval_dagster.decisions.market import Market
 from footval_dagster.decisions.plan.rules import PlanRules
 
 SETTLING_IN_DAYS = 180
@@ -17,8 +21,9 @@ def _level(card: Card) -> float:
     return max(card.market_value_eur or 0, card.fair_value_eur or 0)
 
 
-def just_moved(card: Card, as_of: date) -> bool:
-    return bool(card.club_key and card.joined and (as_of - card.joined).days < SETTLING_IN_DAYS)
+def just_moved(cards: Cards, as_of: date) -> np.ndarray:
+    settling = cards.column("joined") > np.datetime64(as_of) - np.timedelta64(SETTLING_IN_DAYS, "D")
+    return settling.filled(False) & ~np.ma.getmaskarray(cards.column("club_key"))
 
 
 class Reach:
@@ -41,20 +46,20 @@ class Reach:
         stronger = bool(ours and theirs and theirs > ours + self.rules.elo_reach)
         return stronger or other.value_eur > self.rules.reach * self.club.value_eur
 
-    def obstacle(self, card: Card, wage: float | None) -> str | None:
-        """Why he would not come, or the club would not want him; None if he might."""
-        if card.thin:
-            return "thin evidence"
-        if (card.age or 0) // 1 > self.rules.max_age:
-            return f"older than {self.rules.max_age}"
-        if just_moved(card, self.market.moment.as_of):
-            return "only just moved"
-        if self.top_value and _level(card) > self.top_value:
-            return "worth far more than anyone in the squad"
-        his_club = self.market.clubs.get(card.club_key or "")
-        plays = card.minutes_share is None or card.minutes_share >= PLAYING_SHARE * (1 - (card.injured_share or 0))
-        if his_club and plays and self._is_bigger(his_club):
-            return "playing for a bigger club"
-        if wage and self.top_wage and wage > self.top_wage:
-            return "paid far more than anyone in the squad"
-        return None
+    def obstacles(self, cards: Cards, wages: np.ndarray) -> dict[str, np.ndarray]:
+        """Each reason why a player would not come, or the club would not want him, with a mask of whom it bars."""
+
+        def figures(field: str, unknown: float = 0) -> np.ndarray:
+            return cards.column(field).filled(unknown)
+
+        level = np.maximum(figures("market_value_eur"), figures("fair_value_eur"))
+        plays = figures("minutes_share", np.inf) >= PLAYING_SHARE * (1 - figures("injured_share"))
+        bigger = (club.key for club in self.market.clubs.values() if self._is_bigger(club))
+        return {
+            "thin evidence": ~np.ma.getmaskarray(cards.column("thin")),
+            f"older than {self.rules.max_age}": np.floor(figures("age")) > self.rules.max_age,
+            "only just moved": just_moved(cards, self.market.moment.as_of),
+            "worth far more than anyone in the squad": level > (self.top_value or np.inf),
+            "playing for a bigger club": plays & cards.among("club_key", bigger),
+            "paid far more than anyone in the squad": wages > (self.top_wage or np.inf),
+        }

@@ -11,8 +11,10 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.decisions.cards import Card
+from footval_dagster.decisions.club_index import Club
 from footval_dagster.decisions.league import NOT_SIMULATED, league_ahead, records
-from footval_dagster.decisions.market import Club, Market, NotFound
+from footval_dagster.decisions.market import Market
+from footval_dagster.decisions.naming import NotFound
 from footval_dagster.decisions.pay import eur_rates
 from footval_dagster.decisions.plan.candidates import Pool, gather
 from footval_dagster.decisions.plan.optimiser import Choice, Option, Window, best_choice, playing_shares, useful

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import HTMLResponse
 
 from footval_dagster.decisions.club_sheet import TYPED, Terms, record_terms
-from footval_dagster.decisions.market import NotFound
+from footval_dagster.decisions.naming import NotFound
 from footval_dagster.decisions.notebook import DEFAULT_WATCHLIST, Notebook
 from footval_dagster.decisions.player import CONTRACT_YEARS, player_report
 from footval_dagster.decisions.search import cards_of, one_player

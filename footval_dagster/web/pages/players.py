@@ -10,7 +10,7 @@ from footval_dagster.decisions.golden_boy import golden_boy
 from footval_dagster.decisions.notebook import Notebook
 from footval_dagster.decisions.player import CONTRACT_YEARS, compare, player_report
 from footval_dagster.decisions.provenance import provenance
-from footval_dagster.decisions.search import search
+from footval_dagster.decisions.search import search, suggestions
 from footval_dagster.decisions.shortlist import ORDERS, Brief, shortlist
 from footval_dagster.decisions.typed import checked
 from footval_dagster.limits import MAX_COMPARED_PLAYERS, MAX_SHORTLIST_ROWS
@@ -78,7 +78,7 @@ def search_page(visit: Visiting, q: str = "") -> Response:
     best = search(visit.market, q)
     if len(best) == 1 and not clubs:
         return visit.redirect(f"/players/{best[0].player_id}")
-    return visit.page("search.html", q=q, cards=search(visit.market, q, close=True)[:_SEARCH_RESULTS], clubs=clubs)
+    return visit.page("search.html", q=q, cards=suggestions(visit.market, q, _SEARCH_RESULTS), clubs=clubs)
 
 
 @router.get("/players/{player_id}")
