@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -33,4 +34,5 @@ def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     if cores <= 1:
         return list(map(work, items))
     with ThreadPoolExecutor(cores) as pool:
-        return list(pool.map(work, items))
+        started = [pool.submit(copy_context().run, work, item) for item in items]
+        return [one.result() for one in started]

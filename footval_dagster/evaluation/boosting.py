@@ -1,5 +1,6 @@
 """Boosted trees that give the same answer on every run, and say why."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
+
+from footval_dagster.evaluation.fit_memory import remembered
 
 # One thread: seasons are already fitted side by side.
 _DEFAULTS = {
@@ -26,6 +29,8 @@ _DEFAULTS = {
     "num_threads": 1,
     "verbose": -1,
 }
+_ROWS_AT_ONCE = 5000
+"""Explaining a row takes 20 bytes a tree."""
 
 
 @dataclass(frozen=True)
@@ -51,11 +56,15 @@ class Trees:
         credits = self._credits
         into_groups = np.eye(len(names))[[0, *(names.index(group) for group in group_of)]]
         first_leaf = np.cumsum([0, *map(len, credits)])
-        leaves = self.booster.predict(_matrix(features[self.columns]), pred_leaf=True, num_threads=1)
-        reached = (np.reshape(leaves, (len(features), -1)) + first_leaf[:-1]).ravel()
-        rows = np.arange(len(features) + 1) * len(credits)
-        paths = sparse.csr_array((np.ones(len(reached)), reached, rows), shape=(len(features), first_leaf[-1]))
-        return pd.DataFrame(paths @ (np.vstack(credits) @ into_groups), columns=names, index=features.index)
+        by_leaf, matrix = np.vstack(credits) @ into_groups, _matrix(features[self.columns])
+        explained = []
+        for part in np.split(matrix, range(_ROWS_AT_ONCE, len(matrix), _ROWS_AT_ONCE)):
+            leaves = self.booster.predict(part, pred_leaf=True, num_threads=1)
+            reached = (np.reshape(leaves, (len(part), -1)) + first_leaf[:-1]).ravel()
+            rows = np.arange(len(part) + 1) * len(credits)
+            paths = sparse.csr_array((np.ones(len(reached)), reached, rows), shape=(len(part), first_leaf[-1]))
+            explained.append(paths @ by_leaf)
+        return pd.DataFrame(np.vstack(explained), columns=names, index=features.index)
 
     @cached_property
     def _credits(self) -> list[np.ndarray]:
@@ -68,8 +77,19 @@ def fit_trees(
     """Fit on numeric columns, where null means unknown. `parameters` are LightGBM's, and override the defaults."""
     settings = _DEFAULTS | parameters
     weights = None if weight is None else np.asarray(weight, dtype=float)
-    rows = lightgbm.Dataset(_matrix(features), np.asarray(target, dtype=float), weight=weights, params=settings)
-    return Trees(lightgbm.train(settings, rows, num_boost_round=trees), list(features.columns))
+    matrix, labels = _matrix(features), np.asarray(target, dtype=float)
+
+    def fingerprint() -> str:
+        content = hashlib.sha256(repr((lightgbm.__version__, settings, trees, matrix.shape)).encode())
+        for numbers in (matrix.T, labels, [] if weights is None else weights):
+            content.update(np.ascontiguousarray(numbers).data)
+        return content.hexdigest()
+
+    def fit() -> str:
+        rows = lightgbm.Dataset(matrix, labels, weight=weights, params=settings)
+        return lightgbm.train(settings, rows, num_boost_round=trees, keep_training_booster=True).model_to_string()
+
+    return Trees(lightgbm.Booster(model_str=remembered(fingerprint, fit)), list(features.columns))
 
 
 def _matrix(features: pd.DataFrame) -> np.ndarray:

@@ -13,6 +13,12 @@ def fold_of(player_ids: ArrayLike, folds: int) -> np.ndarray:
     return (pd.util.hash_array(np.asarray(player_ids)) % np.uint64(folds)).astype(int)
 
 
+def at_most(rows: int, player_ids: ArrayLike) -> np.ndarray:
+    """A mask of all the rows or, if there are more than this many, of about this many: whole players, drawn by id."""
+    ids = np.asarray(player_ids)
+    return pd.util.hash_array(ids) / 2**64 * len(ids) <= rows
+
+
 def player_folds(player_ids: ArrayLike, folds: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """(train, test) masks that keep all of a player's rows on one side."""
     fold = fold_of(player_ids, folds)

@@ -1,10 +1,11 @@
 """What a step is shown. Cutting away the future happens here, for every model at once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -58,24 +59,39 @@ class TaskInputs:
     def newest(self) -> bool:
         return self.task.newest
 
-    def read(self, table: Table, columns: Sequence[str] | None = None, since: int | None = None) -> pd.DataFrame:
+    def read(
+        self,
+        table: Table,
+        columns: Sequence[str] | None = None,
+        since: int | None = None,
+        only: pd.Series | np.ndarray | None = None,
+    ) -> pd.DataFrame:
         if table.name not in self.task.files:
             raise ValueError(f"{self.step.name} reads {table.name} without declaring it")
         wanted = list(columns or table.names)
-        cut = table.known if self.step.seasons and self.step.dated else None
-        if self.newest and table.newest_sees_all:
-            cut = None
-        loaded = tuple(dict.fromkeys([*wanted, cut] if cut else wanted))
-        pieces = [
-            self.load(stored, loaded)
-            for partition, stored in self.task.files[table.name].items()
-            if stored["rows"] and (since is None or (season_of(partition) or since) >= since)
-        ]
-        rows = pa.concat_tables(pieces) if pieces else arrow_schema(table).empty_table()
-        if cut:
-            known = pc.less_equal(rows[cut].cast(pa.date32(), safe=False), pa.scalar(self.task.as_of))
-            rows = rows.filter(known.fill_null(self.newest))
-        return to_frame(table, rows.select(wanted))
+        pieces, seen = [arrow_schema(table).empty_table().select(wanted)], 0
+        for rows in self._known_rows(table, wanted, since):
+            pieces.append(rows if only is None else rows.filter(np.asarray(only, bool)[seen : seen + len(rows)]))
+            seen += len(rows)
+        if only is not None and len(only) != seen:
+            raise ValueError(f"{self.step.name} chooses among {len(only)} rows of {table.name}, which has {seen}")
+        frame = to_frame(table, pa.concat_tables(pieces[1:] or pieces))
+        del pieces
+        pa.default_memory_pool().release_unused()
+        return frame
+
+    def _known_rows(self, table: Table, columns: list[str], since: int | None) -> Iterator[pa.Table]:
+        is_cut = self.step.seasons and self.step.dated and not (self.newest and table.newest_sees_all)
+        cut = table.known if is_cut else None
+        for partition, stored in self.task.files[table.name].items():
+            if not stored["rows"] or (since is not None and (season_of(partition) or since) < since):
+                continue
+            rows = self.load(stored, tuple(dict.fromkeys([*columns, cut] if cut else columns)))
+            if cut:
+                known = pc.less_equal(rows[cut].cast(pa.date32(), safe=False), pa.scalar(self.task.as_of))
+                known = known.fill_null(self.newest)
+                rows = rows if pc.all(known).as_py() else rows.filter(known)
+            yield rows.select(columns)
 
     def settings(self, section: type[S]) -> S:
         if section not in self.step.settings:

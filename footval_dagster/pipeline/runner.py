@@ -2,10 +2,11 @@
 
 import time
 import uuid
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import groupby
 
 import pandas as pd
 import pyarrow as pa
@@ -14,17 +15,20 @@ from threadpoolctl import threadpool_limits
 
 from footval_dagster.cores import occupying_a_core, workers
 from footval_dagster.errors import FootvalError, NotEnoughData
+from footval_dagster.evaluation.fit_memory import remembering
 from footval_dagster.evaluation.plots import Plot
 from footval_dagster.pipeline.graph import Graph, footval_graph
 from footval_dagster.pipeline.inputs import Task, TaskInputs
 from footval_dagster.pipeline.planner import Planner, SeasonRange
 from footval_dagster.steps.step import Result, Step
+from footval_dagster.store.files import read_json, write_json
 from footval_dagster.store.home import Home
 from footval_dagster.store.manifest import WHOLE, PartitionRecord, StepRecord, StoredFile, publish, rows_of, stage
 from footval_dagster.store.parquet import read_partition, write_partition
 from footval_dagster.tables.table import Table
 
 _CELLS_KEPT = 500_000
+_CELLS_RUN_ALONE = 250_000_000
 
 
 class SchemaViolation(FootvalError):
@@ -52,16 +56,10 @@ def run_step(planner: Planner, step: Step, run_id: str) -> Outcome:
         load = _loader(home)
         file_parts = partial(planner.intake.stacked_parts, planner.source_files(step))
         inputs = [TaskInputs(home, step, task, load, file_parts, planner.progress) for task in tasks]
-        pool = ThreadPoolExecutor(workers())
-        try:
-            # One thread a task, so that the numbers are the same on any machine.
-            with threadpool_limits(1):
-                for task, (done, result) in zip(tasks, pool.map(_run_task, inputs), strict=True):
-                    record["partitions"][task.partition] = done
-                    outcome.rebuilt.append(task.partition)
-                    outcome.plots = list(result.plots) or outcome.plots
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        for task, (done, result) in zip(tasks, _run_tasks(inputs), strict=True):
+            record["partitions"][task.partition] = done
+            outcome.rebuilt.append(task.partition)
+            outcome.plots = list(result.plots) or outcome.plots
     except Exception as error:
         record["failure"] = str(error) if isinstance(error, FootvalError | OSError) else repr(error)
         stage(home, step.name, record)
@@ -91,6 +89,36 @@ def _loader(home: Home) -> Callable[[StoredFile, tuple[str, ...]], pa.Table]:
     return load
 
 
+def _run_tasks(inputs: list[TaskInputs]) -> Iterator[tuple[PartitionRecord, Result]]:
+    """Side by side, in order. Seasons so large that two might not fit in memory take turns."""
+    for is_large, alike in groupby(inputs, _is_large):
+        pool = ThreadPoolExecutor(1 if is_large else workers())
+        try:
+            # One thread a task, so that the numbers are the same on any machine.
+            with threadpool_limits(1):
+                yield from pool.map(_run_task, alike)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _is_large(data: TaskInputs) -> bool:
+    rows = {table: sum(stored["rows"] for stored in data.task.files[table.name].values()) for table in data.step.reads}
+    return sum(count * len(table.columns) for table, count in rows.items()) > _CELLS_RUN_ALONE
+
+
+def _run_with_earlier_fits(data: TaskInputs) -> Result:
+    """Only the newest season's fits are kept: it is the one that is rebuilt week after week."""
+    if not data.newest:
+        return data.step.run(data)
+    path = data.home.cache_folder / "fits" / f"{data.step.name}.json"
+    earlier = read_json(path, {})
+    with remembering(earlier) as used:
+        result = data.step.run(data)
+    if used != earlier:
+        write_json(path, used)
+    return result
+
+
 @occupying_a_core()
 def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
     step, task = data.step, data.task
@@ -99,7 +127,7 @@ def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
     if not skipped:
         data.report(step.name if task.partition == WHOLE else f"{step.name} {task.partition}")
         try:
-            result = step.run(data)
+            result = _run_with_earlier_fits(data)
         except NotEnoughData as reason:
             skipped = str(reason)
     if undeclared := {table.name for table in result.tables} - {table.name for table in step.writes}:
@@ -122,13 +150,15 @@ def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
 
 def _store(home: Home, table: Table, task: Task, frame: pd.DataFrame) -> dict[str, StoredFile]:
     frame = _checked(table, task.partition, frame)
-    if table.key:
-        frame = frame.sort_values(list(table.key), kind="stable")
+
+    def write(partition: str, rows: pd.DataFrame) -> StoredFile:
+        return write_partition(home, table, partition, rows.sort_values(list(table.key), kind="stable"))
+
     if task.partition != WHOLE or "season" not in table.names or frame.empty:
-        return {task.partition: write_partition(home, table, task.partition, frame)}
-    seasons = frame.groupby("season", dropna=False)
-    named = {WHOLE if pd.isna(season) else str(season): rows for season, rows in seasons}
-    return {name: write_partition(home, table, name, rows) for name, rows in named.items()}
+        return {task.partition: write(task.partition, frame)}
+    seasons = frame.groupby(frame["season"].fillna(0)).indices
+    named = {str(season or WHOLE): places for season, places in seasons.items()}
+    return {name: write(name, frame.take(places)) for name, places in named.items()}
 
 
 def _checked(table: Table, partition: str, frame: pd.DataFrame) -> pd.DataFrame:

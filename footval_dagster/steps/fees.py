@@ -38,14 +38,14 @@ def gather_paid_moves(data: Inputs) -> Result:
     from footval_dagster.value.fees.moves import paid_moves
 
     transfers = data.read(TM_TRANSFERS)
-    stored = data.read(
-        VALUE_FEATURES, ["season", "as_of", "player_id", "played_until", *MATCHES, *FORM, *SURROUNDINGS, *CAREER]
-    )
+    columns = ["season", "as_of", "player_id", "played_until", *MATCHES, *FORM, *SURROUNDINGS, *CAREER]
+    bought = transfers.loc[transfers["fee_eur"] > 0, "player_id"]
+    stored = data.read(VALUE_FEATURES, columns, only=data.read(VALUE_FEATURES, ["player_id"])["player_id"].isin(bought))
     moves = paid_moves(
         transfers[transfers["date"] <= data.as_of],
         data.read(TM_PLAYERS),
         data.read(TM_VALUATIONS),
-        without_snapshots(stored),
+        stored,
         league_results(data.read(TM_GAMES)),
     )
     return Result({PAID_MOVES: moves})

@@ -34,7 +34,7 @@ def _valuations(data: Inputs) -> Valuations:
 
 def _history(data: Inputs) -> windows.History:
     return windows.gather(
-        data.read(WYSCOUT_SEASONS),
+        data.read(WYSCOUT_SEASONS, only=data.read(WYSCOUT_SEASONS, ["minutes"])["minutes"] > 0),
         data.read(TM_PLAYERS),
         _valuations(data),
         data.read(TM_TRANSFERS),

@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from footval_dagster.tables.table import Table
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
     from footval_dagster.evaluation.plots import Plot
     from footval_dagster.settings import Section
+
+    Choice = pd.Series | np.ndarray
 
 GROUPS = ("core", "value", "pay", "impact", "fantasy")
 
@@ -35,8 +38,14 @@ class Inputs(Protocol):
     def newest(self) -> bool:
         """Whether these are the newest estimates, which alone see undated downloads."""
 
-    def read(self, table: Table, columns: Sequence[str] | None = None, since: int | None = None) -> pd.DataFrame:
-        """A table in `needs` or `uses`. A seasonal step gets no later season and no row known after `as_of`."""
+    def read(
+        self, table: Table, columns: Sequence[str] | None = None, since: int | None = None, only: Choice | None = None
+    ) -> pd.DataFrame:
+        """A table in `needs` or `uses`. A seasonal step gets no later season and no row known after `as_of`.
+
+        `only` marks the wanted ones among the rows that this call gives without it. Choosing them from a few columns
+        keeps a wide table from ever being in memory whole.
+        """
 
     def settings(self, section: type[S]) -> S: ...
 

@@ -79,7 +79,9 @@ def estimate_fair_values(data: Inputs) -> Result:
     """Prices each player from age, performance and surroundings, by a model that saw no value of his."""
     from footval_dagster.value.fair import fair_values
 
-    rows = fair_values(data.read(VALUE_FEATURES).copy(), data.read(FOLD_SURROUNDINGS), data.as_of)
+    known = data.read(VALUE_FEATURES, ["as_of", "value_date"])
+    panel = data.read(VALUE_FEATURES, only=(known["as_of"] == data.as_of) | known["value_date"].notna()).copy()
+    rows = fair_values(panel, data.read(FOLD_SURROUNDINGS), data.as_of)
     return Result({FAIR_VALUES: rows, FAIR_VALUE_REASONS: rows})
 
 
@@ -98,7 +100,8 @@ def forecast_changes(data: Inputs) -> Result:
 
     since = data.season - forecasts.SEASONS
     fair = data.read(FAIR_VALUES, [*_WHO, "fair_value_eur"], since)
-    panel = data.read(VALUE_FEATURES, since=since).merge(fair, how="left", on=_WHO).copy()
+    needed = forecasts.rows_needed(data.read(VALUE_FEATURES, [*_WHO, "log_value"], since), data.as_of)
+    panel = data.read(VALUE_FEATURES, since=since, only=needed).merge(fair, how="left", on=_WHO).copy()
     valuations, same_day_rows = read_valuations(data), None
     mid_season = _NEAR_JULY_DAYS < (estimate_date(data.season) - data.as_of.date()).days < 365 - _NEAR_JULY_DAYS
     if mid_season or valuations.rows["date"].max() + QUIET < data.as_of:
@@ -124,6 +127,7 @@ def bound_forecasts(data: Inputs) -> Result:
     fair = data.read(FAIR_VALUES, [*_WHO, "fair_value_eur", "low_eur", "high_eur"], data.season)
     fair["fair_half_width"] = np.log(fair.pop("high_eur") / fair.pop("low_eur")) / 2
     panel = data.read(VALUE_FEATURES, ["season", *columns], since).merge(fair, how="left", on=_WHO)
+    panel = panel[(panel["as_of"] == data.as_of) | panel["value_date"].notna()]
     points = data.read(FORECAST_POINTS, since=data.season - forecast_ranges.SEASONS)
     points = points.merge(panel[[*_WHO, *forecast_ranges.COLUMNS, "fair_half_width"]], on=_WHO)
     if not (points["as_of"] == data.as_of).any():

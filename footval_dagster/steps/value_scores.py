@@ -1,16 +1,15 @@
 """How our forecasts and fair values did."""
 
-import numpy as np
 import pandas as pd
 
 from footval_dagster.evaluation.plots import Plot
-from footval_dagster.evaluation.scores import calibration_rows
 from footval_dagster.steps.step import Inputs, Result, step
 from footval_dagster.steps.value import MATCH_TABLES, read_matches, read_valuations
 from footval_dagster.tables.published_value import FUTURE_VALUE_ROWS
 from footval_dagster.tables.shared import MODEL_SCORES
+from footval_dagster.tables.table import Table
 from footval_dagster.tables.transfermarkt import TM_SIGHTINGS, TM_VALUATIONS
-from footval_dagster.tables.value import FAIR_VALUES, VALUE_CALIBRATION, VALUE_FORECASTS, VALUE_SCORES
+from footval_dagster.tables.value import FAIR_VALUES, HORIZONS, VALUE_CALIBRATION, VALUE_FORECASTS, VALUE_SCORES
 from footval_dagster.tables.value_features import FORECAST_POINTS, VALUE_FEATURES
 from footval_dagster.tables.wyscout import WYSCOUT_MARKET, WYSCOUT_SEASONS
 from footval_dagster.value.form import WYSCOUT_COLUMNS
@@ -33,19 +32,21 @@ def score_values(data: Inputs) -> Result:
     from footval_dagster.value import forecast_ranges, scoring
 
     about = [*_WHO, *forecast_ranges.COLUMNS, "league", "season_minutes", "established", "team_value"]
-    players = data.read(VALUE_FEATURES, ["season", *about])
-    ranges = data.read(VALUE_FORECASTS, [*_WHO, "horizon_years", *_RANGE])
-    forecasts = data.read(FORECAST_POINTS).merge(ranges).merge(players[about])
-    forecasts = forecast_ranges.with_outcomes(forecasts, read_valuations(data), data.as_of)
+    players, valuations = data.read(VALUE_FEATURES, ["season", *about]), read_valuations(data)
     fair = players.merge(data.read(FAIR_VALUES, [*_WHO, "fair_value_eur", *_RANGE]), how="left")
-    fair["has_forecast"] = fair["player_id"].isin(ranges.loc[ranges["as_of"] == fair["as_of"].max(), "player_id"])
-    scores = [
-        *scoring.forecast_scores(forecasts),
-        *scoring.stopping_scores(forecasts, data.as_of),
-        *scoring.export_scores(forecasts, data.read(WYSCOUT_MARKET), data.as_of),
-        *scoring.fair_value_scores(fair),
-    ]
-    calibration = _calibration(forecasts[scoring.recently_valued(forecasts)], fair[scoring.recently_valued(fair)])
+    newest = data.read(VALUE_FORECASTS, _WHO, since=fair["season"].max())
+    fair["has_forecast"] = fair["player_id"].isin(newest["player_id"])
+    scores, calibrations = scoring.fair_value_scores(fair), [scoring.fair_value_calibration(fair)]
+    for years in HORIZONS:
+        ranges = _at_horizon(data, VALUE_FORECASTS, [*_WHO, *_RANGE], years)
+        forecasts = _at_horizon(data, FORECAST_POINTS, None, years).merge(ranges).merge(players[about])
+        forecasts = forecast_ranges.with_outcomes(forecasts, valuations, data.as_of)
+        scores += scoring.forecast_scores(forecasts, years)
+        calibrations += scoring.forecast_calibration(forecasts, years)
+        if years == 1:
+            scores += scoring.stopping_scores(forecasts, valuations, data.as_of)
+            scores += scoring.export_scores(forecasts, data.read(WYSCOUT_MARKET), data.as_of)
+    calibration = pd.concat(calibrations)
     titles = {"value_forecast": "Change in log value, forecast and seen", "fair_value": "Log fair and market value"}
     plots = [
         Plot(titles[str(model)], "calibration", rows, "predicted", "observed", "segment")
@@ -54,21 +55,8 @@ def score_values(data: Inputs) -> Result:
     return Result({VALUE_SCORES: pd.DataFrame(scores), VALUE_CALIBRATION: calibration}, plots)
 
 
-def _calibration(forecasts: pd.DataFrame, fair: pd.DataFrame) -> pd.DataFrame:
-    from footval_dagster.value.scoring import years_label
-
-    fair = fair.dropna(subset="fair_value_eur")
-    parts = [
-        calibration_rows(
-            "fair_value", "footval", "all", np.log(fair["market_value_eur"]), np.log(fair["fair_value_eur"])
-        )
-    ]
-    for years, rows in forecasts.dropna(subset="outcome").groupby("horizon_years"):
-        start, label = np.log(rows["market_value_eur"]), years_label(int(str(years)))
-        parts.append(
-            calibration_rows("value_forecast", "footval", label, rows["outcome"] - start, rows["forecast"] - start)
-        )
-    return pd.concat(parts)
+def _at_horizon(data: Inputs, table: Table, columns: list[str] | None, years: int) -> pd.DataFrame:
+    return data.read(table, columns, only=data.read(table, ["horizon_years"])["horizon_years"] == years)
 
 
 @step(
@@ -84,7 +72,8 @@ def take_paper_test(data: Inputs) -> Result:
 
     published = data.read(FUTURE_VALUE_ROWS, ["player_id", "segment", "valued_on", "log_value"])
     since = int(published["valued_on"].dt.year.min()) - 5
-    stored = data.read(VALUE_FEATURES, ["player_id", "as_of", *paper_test.FEATURES], since)
+    in_test = data.read(VALUE_FEATURES, ["player_id"], since)["player_id"].isin(published["player_id"])
+    stored = data.read(VALUE_FEATURES, ["player_id", "as_of", *paper_test.FEATURES], since, only=in_test)
     records = Records(
         **read_matches(data), sightings=data.read(TM_SIGHTINGS), wyscout=data.read(WYSCOUT_SEASONS, WYSCOUT_COLUMNS)
     )

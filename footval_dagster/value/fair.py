@@ -11,7 +11,7 @@ from footval_dagster.cores import side_by_side
 from footval_dagster.errors import NotEnoughData
 from footval_dagster.evaluation.boosting import fit_trees
 from footval_dagster.evaluation.ranges import band, range_offsets
-from footval_dagster.evaluation.splits import fold_of
+from footval_dagster.evaluation.splits import at_most, fold_of
 from footval_dagster.tables import value_features as declared
 from footval_dagster.value.labels import MAX_AGE_DAYS
 from footval_dagster.value.reasons import estimate_of, rounded, tree_effects
@@ -19,6 +19,7 @@ from footval_dagster.value.reasons import estimate_of, rounded, tree_effects
 FEATURES = [*declared.PERSON, *declared.MATCHES, *declared.FORM, *declared.SURROUNDINGS, *declared.CAREER]
 _MIN_ROWS = 20
 _MANY_ROWS = 5000
+_MOST_ROWS = 120_000
 _YEARLY_FADE = 0.8
 
 
@@ -33,6 +34,8 @@ def fair_values(panel: pd.DataFrame, hidden: pd.DataFrame, as_of: pd.Timestamp) 
     panel = panel.assign(
         label=np.log(panel["market_value_eur"]).where(dated_value), fold=fold_of(panel["player_id"], declared.FOLDS)
     )
+    labelled = panel.loc[panel["label"].notna(), "player_id"]
+    panel["teaches"] = panel.index.isin(labelled.index[at_most(_MOST_ROWS, labelled)])
     now = panel[panel["as_of"] == as_of]
     if now.empty:
         raise NotEnoughData("no Wyscout season, appearances or availability say how anyone played")
@@ -44,7 +47,7 @@ def fair_values(panel: pd.DataFrame, hidden: pd.DataFrame, as_of: pd.Timestamp) 
 
 
 def _fold_reasons(panel: pd.DataFrame, hidden: pd.DataFrame, fold: int, as_of: pd.Timestamp) -> pd.DataFrame:
-    learns = panel["label"].notna() & (panel["fold"] != fold)
+    learns = panel["teaches"] & (panel["fold"] != fold)
     asked = (panel["as_of"] == as_of) & (panel["fold"] == fold)
     if learns.sum() < _MIN_ROWS:
         raise NotEnoughData(f"fair values need more players with both a dated value and minutes than {learns.sum()}")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from footval_dagster.evaluation.splits import fold_of
+from footval_dagster.evaluation.splits import at_most, fold_of
 from footval_dagster.tables import value_features as declared
 from footval_dagster.tables.seasons import YEAR, season_known_in
 from footval_dagster.tables.spelling import country_key
@@ -16,6 +16,7 @@ from footval_dagster.value.records import Records
 from footval_dagster.value.surroundings import Surroundings
 
 _SQUAD_NAMES = {"team_value": "squad_value", "league_value": "squad_league_value"}
+_MOST_SAME_DAY_ROWS = 45_000
 
 
 def build_features(records: Records, season: int, as_of: pd.Timestamp) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -54,6 +55,7 @@ def same_day_features(records: Records, as_of: pd.Timestamp, years: int) -> pd.D
         valued = market_values(valuations, records.export_market.iloc[:0], day).index
         rows = _people(records.players, nobody_scouted, valued, day)
         rows = _with_transfermarkt(rows, valuations, Matches(then, day), day)
+        rows = rows[at_most(_MOST_SAME_DAY_ROWS, rows.index)]
         found.append(rows.reset_index().assign(season=season_known_in(day.date()), as_of=day))
     return pd.concat(found, ignore_index=True).assign(contract_years=np.nan)
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from footval_dagster.cores import side_by_side
 from footval_dagster.errors import NotEnoughData
+from footval_dagster.evaluation.splits import at_most
 from footval_dagster.tables import value_features as declared
 from footval_dagster.tables.value import HORIZONS
 from footval_dagster.value.history import Valuations
@@ -15,12 +16,19 @@ from footval_dagster.value.stages import MIN_SECOND_STAGE_ROWS, Stages, fit_firs
 
 SEASONS = 9
 """How many earlier seasons the first stage learns from."""
+_MOST_PAST_ROWS = 400_000
 
 MARKET_FEATURES = [*declared.PERSON, *declared.HISTORY, *declared.MATCHES, *declared.SQUAD, *declared.CONTRACT]
 _PRICED = ["fair_gap", "fair_gap_by_youth", "minutes_by_youth", "above_team", "above_league", "team_above_league"]
 _PLAYING = [*declared.FORM, *declared.SURROUNDINGS, *_PRICED, *declared.CONTRACT]
 _BARE = [*declared.PERSON, "log_value"]
 _RECENT = ["days_since_valued", "last_change", "change_1y", "below_peak", "late_start_share", "injured_share"]
+
+
+def rows_needed(panel: pd.DataFrame, as_of: pd.Timestamp) -> pd.Series:
+    """Which rows (as_of, player_id, log_value) `forecast_values` is to be given: today's, and those to learn from."""
+    past = panel.loc[(panel["as_of"] < as_of) & panel["log_value"].notna(), "player_id"]
+    return (panel["as_of"] == as_of) | panel.index.isin(past.index[at_most(_MOST_PAST_ROWS, past)])
 
 
 def with_changes(rows: pd.DataFrame, valuations: Valuations, known_on: pd.Timestamp) -> pd.DataFrame:

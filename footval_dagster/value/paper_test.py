@@ -20,6 +20,7 @@ FEATURES = [*fair.FEATURES, "squad_value", "squad_league_value"]
 
 _MIN_ROWS = 40
 _BUSY_MONTH = 400
+_MOST_BUSY_MONTHS = 8
 
 
 def paper_rows(published: pd.DataFrame, stored: pd.DataFrame, records: Records) -> pd.DataFrame:
@@ -30,9 +31,14 @@ def paper_rows(published: pd.DataFrame, stored: pd.DataFrame, records: Records) 
     rows = published.loc[published["segment"].isin(POSITIONS), ["player_id", "segment", "valued_on", "log_value"]]
     rows = rows.assign(as_of=rows["valued_on"] - HORIZON).sort_values(["as_of", "player_id"])
     months = rows["as_of"].dt.to_period("M").dt.start_time.value_counts()
+
+    def afresh(day: pd.Timestamp) -> pd.DataFrame:
+        features, _ = build_features(records.until(day), season_known_in(day.date()), day)
+        return features[features["player_id"].isin(rows["player_id"])]
+
     fresh = side_by_side(
-        lambda day: build_features(records.until(day), season_known_in(day.date()), day)[0],
-        months.index[months >= _BUSY_MONTH],
+        afresh,
+        months.index[months >= _BUSY_MONTH][:_MOST_BUSY_MONTHS],
     )
     known = pd.concat(part[["player_id", "as_of", *FEATURES]] for part in (stored, *fresh))
     known = known.astype(dict.fromkeys(FEATURES, float) | {"as_of": rows["as_of"].dtype})

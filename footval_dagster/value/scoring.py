@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from footval_dagster.evaluation.scores import cover, median_relative_error, r2, rmse, score_rows
+from footval_dagster.evaluation.scores import calibration_rows, cover, median_relative_error, r2, rmse, score_rows
 from footval_dagster.value.forecast_ranges import bands_of
-from footval_dagster.value.labels import MAX_AGE_DAYS
+from footval_dagster.value.history import Valuations
+from footval_dagster.value.labels import MAX_AGE_DAYS, later_value
 
 Scores = list[dict[str, Any]]
 
@@ -36,25 +37,40 @@ def recently_valued(rows: pd.DataFrame) -> pd.Series:
     return (rows["value_source"] == "transfermarkt") & (rows["days_since_valued"] <= MAX_AGE_DAYS)
 
 
-def forecast_scores(forecasts: pd.DataFrame) -> Scores:
-    """forecasts: every forecast, with its points, its player's features and its `outcome`."""
+def _came_due(forecasts: pd.DataFrame) -> pd.DataFrame:
+    return forecasts[recently_valued(forecasts) & forecasts["outcome"].notna()]
+
+
+def forecast_scores(forecasts: pd.DataFrame, years: int) -> Scores:
+    """forecasts: every forecast for that horizon, with its points, its player's features and its `outcome`."""
     scores: Scores = []
-    scored = forecasts[recently_valued(forecasts) & forecasts["outcome"].notna()]
-    for years, rows in scored.groupby("horizon_years"):
-        label, regulars = years_label(int(str(years))), rows[is_regular(rows)]
-        groups = {"all": rows, REGULARS: regulars, f"{REGULARS}, established": regulars[regulars["established"]]}
-        for name, group in groups.items():
-            for season, part in _by_season(group):
-                scores += _accuracy(f"{label}, {name}", season, part)
-        for column, name in _WITHHELD.items():
-            for season, part in _by_season(regulars.dropna(subset=column)):
-                metrics = _errors(part, part[column])
-                scores += _forecast_rows("footval", f"{label}, {REGULARS}, {name}", season, part, metrics)
-        scores += _cover_by_band(label, rows[rows["season"] > rows["season"].max() - 2])
-        if years == 1:
-            for league, part in _groups(regulars, "league"):
-                scores += _accuracy(f"{label}, league: {league}", None, part)
+    rows, label = _came_due(forecasts), years_label(years)
+    regulars = rows[is_regular(rows)]
+    groups = {"all": rows, REGULARS: regulars, f"{REGULARS}, established": regulars[regulars["established"]]}
+    for name, group in groups.items():
+        for season, part in _by_season(group):
+            scores += _accuracy(f"{label}, {name}", season, part)
+    for column, name in _WITHHELD.items():
+        for season, part in _by_season(regulars.dropna(subset=column)):
+            metrics = _errors(part, part[column])
+            scores += _forecast_rows("footval", f"{label}, {REGULARS}, {name}", season, part, metrics)
+    scores += _cover_by_band(label, rows[rows["season"] > rows["season"].max() - 2])
+    if years == 1:
+        for league, part in _groups(regulars, "league"):
+            scores += _accuracy(f"{label}, league: {league}", None, part)
     return scores
+
+
+def forecast_calibration(forecasts: pd.DataFrame, years: int) -> list[pd.DataFrame]:
+    """Rows of `calibration`, if any forecast has come due."""
+    rows = _came_due(forecasts)
+    seen, forecast = (rows[column] - np.log(rows["market_value_eur"]) for column in ("outcome", "forecast"))
+    return [calibration_rows("value_forecast", "footval", years_label(years), seen, forecast)] if len(rows) else []
+
+
+def fair_value_calibration(rows: pd.DataFrame) -> pd.DataFrame:
+    values = np.log(rows.loc[recently_valued(rows), ["market_value_eur", "fair_value_eur"]].dropna())
+    return calibration_rows("fair_value", "footval", "all", values["market_value_eur"], values["fair_value_eur"])
 
 
 def _accuracy(segment: str, season: int | None, rows: pd.DataFrame) -> Scores:
@@ -88,14 +104,13 @@ def _cover_by_band(label: str, rows: pd.DataFrame) -> Scores:
     return scores
 
 
-def stopping_scores(forecasts: pd.DataFrame, known_on: pd.Timestamp) -> Scores:
+def stopping_scores(forecasts: pd.DataFrame, valuations: Valuations, known_on: pd.Timestamp) -> Scores:
     """How many one-year forecasts can't be scored because the valuations stopped, and what such players are like.
 
     Nothing shows what became of them. The nearest thing is how forecasts did for those who stopped a year later.
     """
-    due = forecasts[recently_valued(forecasts) & (_due_date(forecasts) <= known_on)]
-    first, second = (due[due["horizon_years"] == years].set_index(["as_of", "player_id"]) for years in (1, 2))
-    stops_next = second["outcome"].isna().reindex(first.index, fill_value=False)
+    first = forecasts[recently_valued(forecasts) & (_due_date(forecasts, 1) <= known_on)]
+    stops_next = (_due_date(first, 2) <= known_on) & later_value(first, valuations, 2, known_on).isna()
     scores: Scores = []
     for season, rows in _by_season(first):
         stopped = {"stopped_share": float(rows["outcome"].isna().mean())}
@@ -115,10 +130,10 @@ def export_scores(forecasts: pd.DataFrame, exported: pd.DataFrame, known_on: pd.
     latest = (
         exported.dropna(subset="market_value_eur").sort_values(["downloaded", "season"]).groupby("player_id").last()
     )
-    rows = forecasts[(forecasts["horizon_years"] == 1) & is_regular(forecasts)].join(
+    rows = forecasts[is_regular(forecasts)].join(
         latest[["downloaded", "market_value_eur"]].add_prefix("export_"), on="player_id", how="inner"
     )
-    apart = (rows["export_downloaded"].fillna(known_on) - _due_date(rows)).dt.days.abs()
+    apart = (rows["export_downloaded"].fillna(known_on) - _due_date(rows, 1)).dt.days.abs()
     rows = rows[(apart <= _EXPORT_WITHIN_DAYS) & (rows["export_market_value_eur"] > 0)]
     stopped, unvalued = rows["outcome"].isna(), rows["value_source"] == "none"
     rows = rows.assign(outcome=np.log(rows["export_market_value_eur"]))
@@ -195,8 +210,8 @@ def _forecast_rows(
     return score_rows("value_forecast", variant, "out_of_time", segment, season, len(rows), metrics)
 
 
-def _due_date(forecasts: pd.DataFrame) -> pd.Series:
-    return forecasts["as_of"] + pd.to_timedelta(forecasts["horizon_years"] * 365, unit="D")
+def _due_date(forecasts: pd.DataFrame, years: int) -> pd.Series:
+    return forecasts["as_of"] + pd.Timedelta(days=365 * years)
 
 
 def _groups(rows: pd.DataFrame, column: str) -> Iterator[tuple[Any, pd.DataFrame]]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from footval_dagster.evaluation.splits import fold_of
-from footval_dagster.tables.catalogue import COUNTS, ratios
+from footval_dagster.evaluation.splits import at_most, fold_of
+from footval_dagster.tables.catalogue import ALL_COUNTS, COUNTS, ratios
 from footval_dagster.tables.published_value import FUTURE_VALUE_ROWS, SQUARED, YOUNG
 from footval_dagster.value.history import Valuations
 from footval_dagster.value.labels import value_on
@@ -16,6 +16,7 @@ from footval_dagster.value.published.records import age_on, per_minute, with_pro
 
 FOLDS = 5
 YOUNG_UNTIL = 22
+_MOST_TRAINING_ROWS = 30_000
 YEAR = pd.Timedelta(days=365)
 HORIZON = 2 * YEAR
 
@@ -25,6 +26,8 @@ class History:
     """All that is known on `as_of`."""
 
     seasons: pd.DataFrame
+    counts: pd.DataFrame
+    """The statistics of `seasons`, row for row. They are most of the memory, so nothing copies them."""
     valuations: Valuations
     spells: pd.DataFrame
     academies: Sequence[str]
@@ -44,10 +47,11 @@ def gather(
     as_of: pd.Timestamp,
     academies: Sequence[str] = (),
 ) -> History:
-    played = with_profiles(seasons, players)
+    counts = with_profiles(seasons, players)
+    played = counts.drop(columns=[name for name in ALL_COUNTS if name not in ("minutes", "matches")]).copy()
     played["date"] = played["known_on"].clip(upper=as_of)
     played["log_league_value"] = _log_league_values(played, valuations)
-    return History(played, valuations, youth_spells(transfers), academies, as_of)
+    return History(played, counts, valuations, youth_spells(transfers), academies, as_of)
 
 
 def _log_league_values(played: pd.DataFrame, valuations: Valuations) -> pd.Series:
@@ -71,12 +75,13 @@ def _seasons_covered(windows: pd.DataFrame, seasons: pd.DataFrame, years: int) -
 def window_features(history: History, seasons: pd.DataFrame, ends: pd.Series, years: int) -> pd.DataFrame:
     """The paper's features from the seasons that ended in the `years` up to each player's date in `ends`."""
     since_ended = pd.Series(ends.reindex(seasons["player_id"]).to_numpy(), index=seasons.index) - seasons["date"]
-    inside = seasons[since_ended.between(pd.Timedelta(0), years * YEAR, inclusive="left")]
+    is_inside = since_ended.between(pd.Timedelta(0), years * YEAR, inclusive="left")
     profile = ["league", "position", "birth_date", "height_cm", "log_league_value"]
+    inside = seasons.loc[is_inside, ["player_id", "date", "minutes", *profile]]
     latest = inside.sort_values(["date", "minutes", "league"]).groupby("player_id")[profile].last()
     latest["date"] = ends.reindex(latest.index)
 
-    rates = per_minute(inside, list(COUNTS))
+    rates = per_minute(history.counts, list(COUNTS), history.seasons.index.isin(inside.index))
     features = pd.concat([latest, rates, ratios(rates)], axis=1)
     # Files start in some season and stop in mid-season, which must not pass for a player's own absence.
     features["minutes"] = (
@@ -114,7 +119,8 @@ def young_rows(history: History) -> pd.DataFrame:
 
 
 def training_rows(history: History) -> pd.DataFrame:
-    return FUTURE_VALUE_ROWS.conform(pd.concat([position_rows(history), young_rows(history)]))
+    rows = pd.concat([position_rows(history), young_rows(history)])
+    return FUTURE_VALUE_ROWS.conform(rows[at_most(_MOST_TRAINING_ROWS, rows["player_id"])])
 
 
 def present_rows(history: History) -> pd.DataFrame:
