@@ -1,6 +1,6 @@
 """The real files several times over, as further worlds with their own players, clubs, leagues and matches.
 
-A copy has other ids, and names with their letters swapped. Its dates stay, so ten worlds have ten times as many
+A copy has other ids, and names with their letters swapped. Birth dates stay, so ten worlds have ten times as many
 players to a birthday, and a hundred times as many pairs for the linker to tell apart.
 """
 
@@ -9,6 +9,7 @@ import gzip
 import random
 import re
 import string
+from datetime import date, timedelta
 from pathlib import Path
 
 import pyarrow as pa
@@ -43,6 +44,9 @@ def _rewriter(file: Path, column: str, world: int):
             return tag + text
         return str(int(text) + (-1 if text.startswith("-") else 1) * world * _IDS_PER_WORLD)
 
+    if column == "date":
+        # Matches with the same score on the same day would be taken for one match from two providers.
+        return lambda text: str(date.fromisoformat(text) - timedelta(days=world))
     if column == "player_url":
         return lambda text: re.sub(r"\d+$", lambda found: renumbered(found[0]), text)
     if column == "Url":

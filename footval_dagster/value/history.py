@@ -35,7 +35,7 @@ class Valuations:
 
 def pick(column: pd.Series, positions: np.ndarray) -> np.ndarray:
     """A column's values as floats; null at position -1."""
-    return np.append(column.to_numpy(dtype=float), np.nan)[positions]
+    return pd.api.extensions.take(column.to_numpy(), positions, allow_fill=True).astype(float, copy=False)
 
 
 def value_history(asked: pd.DataFrame, valuations: Valuations) -> pd.DataFrame:

@@ -17,8 +17,17 @@ def value_on(asked: pd.DataFrame, valuations: Valuations, max_age_days: int = MA
     return pd.Series(np.where(fresh, pick(valuations.rows["market_value_eur"], latest), np.nan), index=asked.index)
 
 
+def due_date(rows: pd.DataFrame, years: int) -> pd.Series:
+    return rows["as_of"] + pd.DateOffset(years=years)
+
+
+def has_come_due(rows: pd.DataFrame, valuations: Valuations, years: int, known_on: pd.Timestamp) -> pd.Series:
+    """Whether those years have passed, both by `known_on` and as far as the valuations reach."""
+    due = due_date(rows, years)
+    return (due <= known_on) & (due <= valuations.rows["date"].max() + QUIET)
+
+
 def later_value(rows: pd.DataFrame, valuations: Valuations, years: int, known_on: pd.Timestamp) -> pd.Series:
-    """The value some years after each row's `as_of`; null if that is after `known_on`, or he is no longer valued."""
-    due = rows["as_of"] + pd.DateOffset(years=years)
-    known = (due <= known_on) & (due <= valuations.rows["date"].max() + QUIET)
-    return value_on(rows[["player_id"]].assign(date=due), valuations).where(known)
+    """The value some years after each row's `as_of`; null if that has not come due, or he is no longer valued."""
+    values = value_on(rows[["player_id"]].assign(date=due_date(rows, years)), valuations)
+    return values.where(has_come_due(rows, valuations, years, known_on))

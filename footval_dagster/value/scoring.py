@@ -9,7 +9,7 @@ import pandas as pd
 from footval_dagster.evaluation.scores import calibration_rows, cover, median_relative_error, r2, rmse, score_rows
 from footval_dagster.value.forecast_ranges import bands_of
 from footval_dagster.value.history import Valuations
-from footval_dagster.value.labels import MAX_AGE_DAYS, later_value
+from footval_dagster.value.labels import MAX_AGE_DAYS, due_date, has_come_due, later_value
 
 Scores = list[dict[str, Any]]
 
@@ -37,14 +37,14 @@ def recently_valued(rows: pd.DataFrame) -> pd.Series:
     return (rows["value_source"] == "transfermarkt") & (rows["days_since_valued"] <= MAX_AGE_DAYS)
 
 
-def _came_due(forecasts: pd.DataFrame) -> pd.DataFrame:
+def _scored(forecasts: pd.DataFrame) -> pd.DataFrame:
     return forecasts[recently_valued(forecasts) & forecasts["outcome"].notna()]
 
 
 def forecast_scores(forecasts: pd.DataFrame, years: int) -> Scores:
     """forecasts: every forecast for that horizon, with its points, its player's features and its `outcome`."""
     scores: Scores = []
-    rows, label = _came_due(forecasts), years_label(years)
+    rows, label = _scored(forecasts), years_label(years)
     regulars = rows[is_regular(rows)]
     groups = {"all": rows, REGULARS: regulars, f"{REGULARS}, established": regulars[regulars["established"]]}
     for name, group in groups.items():
@@ -63,7 +63,7 @@ def forecast_scores(forecasts: pd.DataFrame, years: int) -> Scores:
 
 def forecast_calibration(forecasts: pd.DataFrame, years: int) -> list[pd.DataFrame]:
     """Rows of `calibration`, if any forecast has come due."""
-    rows = _came_due(forecasts)
+    rows = _scored(forecasts)
     seen, forecast = (rows[column] - np.log(rows["market_value_eur"]) for column in ("outcome", "forecast"))
     return [calibration_rows("value_forecast", "footval", years_label(years), seen, forecast)] if len(rows) else []
 
@@ -109,8 +109,8 @@ def stopping_scores(forecasts: pd.DataFrame, valuations: Valuations, known_on: p
 
     Nothing shows what became of them. The nearest thing is how forecasts did for those who stopped a year later.
     """
-    first = forecasts[recently_valued(forecasts) & (_due_date(forecasts, 1) <= known_on)]
-    stops_next = (_due_date(first, 2) <= known_on) & later_value(first, valuations, 2, known_on).isna()
+    first = forecasts[recently_valued(forecasts) & has_come_due(forecasts, valuations, 1, known_on)]
+    stops_next = has_come_due(first, valuations, 2, known_on) & later_value(first, valuations, 2, known_on).isna()
     scores: Scores = []
     for season, rows in _by_season(first):
         stopped = {"stopped_share": float(rows["outcome"].isna().mean())}
@@ -133,7 +133,7 @@ def export_scores(forecasts: pd.DataFrame, exported: pd.DataFrame, known_on: pd.
     rows = forecasts[is_regular(forecasts)].join(
         latest[["downloaded", "market_value_eur"]].add_prefix("export_"), on="player_id", how="inner"
     )
-    apart = (rows["export_downloaded"].fillna(known_on) - _due_date(rows, 1)).dt.days.abs()
+    apart = (rows["export_downloaded"].fillna(known_on) - due_date(rows, 1)).dt.days.abs()
     rows = rows[(apart <= _EXPORT_WITHIN_DAYS) & (rows["export_market_value_eur"] > 0)]
     stopped, unvalued = rows["outcome"].isna(), rows["value_source"] == "none"
     rows = rows.assign(outcome=np.log(rows["export_market_value_eur"]))
@@ -208,10 +208,6 @@ def _forecast_rows(
     variant: str, segment: str, season: int | None, rows: pd.DataFrame, metrics: dict[str, float]
 ) -> Scores:
     return score_rows("value_forecast", variant, "out_of_time", segment, season, len(rows), metrics)
-
-
-def _due_date(forecasts: pd.DataFrame, years: int) -> pd.Series:
-    return forecasts["as_of"] + pd.Timedelta(days=365 * years)
 
 
 def _groups(rows: pd.DataFrame, column: str) -> Iterator[tuple[Any, pd.DataFrame]]:

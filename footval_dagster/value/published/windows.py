@@ -17,8 +17,8 @@ from footval_dagster.value.published.records import age_on, per_minute, with_pro
 FOLDS = 5
 YOUNG_UNTIL = 22
 _MOST_TRAINING_ROWS = 30_000
-YEAR = pd.Timedelta(days=365)
-HORIZON = 2 * YEAR
+WINDOW_YEAR = pd.Timedelta(days=365)
+HORIZON = 2 * WINDOW_YEAR
 
 
 @dataclass(frozen=True)
@@ -68,14 +68,14 @@ def _seasons_covered(windows: pd.DataFrame, seasons: pd.DataFrame, years: int) -
     loaded = seasons.groupby(["league", "season"]).agg(ended=("date", "max"), matches=("matches", "max"))
     loaded["share"] = (loaded["matches"] / loaded.groupby("league")["matches"].cummax()).fillna(1)
     pairs = windows[["league", "date"]].reset_index().merge(loaded.reset_index(), on="league")
-    inside = (pairs["date"] - pairs["ended"]).between(pd.Timedelta(0), years * YEAR, inclusive="left")
+    inside = (pairs["date"] - pairs["ended"]).between(pd.Timedelta(0), years * WINDOW_YEAR, inclusive="left")
     return pairs[inside].groupby("player_id")["share"].sum().reindex(windows.index).fillna(1).clip(lower=1)
 
 
 def window_features(history: History, seasons: pd.DataFrame, ends: pd.Series, years: int) -> pd.DataFrame:
     """The paper's features from the seasons that ended in the `years` up to each player's date in `ends`."""
     since_ended = pd.Series(ends.reindex(seasons["player_id"]).to_numpy(), index=seasons.index) - seasons["date"]
-    is_inside = since_ended.between(pd.Timedelta(0), years * YEAR, inclusive="left")
+    is_inside = since_ended.between(pd.Timedelta(0), years * WINDOW_YEAR, inclusive="left")
     profile = ["league", "position", "birth_date", "height_cm", "log_league_value"]
     inside = seasons.loc[is_inside, ["player_id", "date", "minutes", *profile]]
     latest = inside.sort_values(["date", "minutes", "league"]).groupby("player_id")[profile].last()
@@ -110,12 +110,12 @@ def young_rows(history: History) -> pd.DataFrame:
     """One row per player: his last first-division year before turning 22 that has a value a year later."""
     seasons = history.first_divisions
     young = seasons.loc[age_on(seasons["birth_date"], seasons["date"]) < YOUNG_UNTIL, ["player_id", "date"]]
-    due = young.assign(date=young["date"] + YEAR)
+    due = young.assign(date=young["date"] + WINDOW_YEAR)
     due["value"] = value_on(due, history.valuations, max_age_days=183)
     labels = due[due["date"] <= history.as_of].dropna().sort_values("date").groupby("player_id").last()
-    rows = window_features(history, seasons, labels["date"] - YEAR, years=1)
+    rows = window_features(history, seasons, labels["date"] - WINDOW_YEAR, years=1)
     log_value = np.log(rows["player_id"].map(labels["value"]).astype(float))
-    return rows.assign(segment=YOUNG, valued_on=rows["date"] + YEAR, log_value=log_value)
+    return rows.assign(segment=YOUNG, valued_on=rows["date"] + WINDOW_YEAR, log_value=log_value)
 
 
 def training_rows(history: History) -> pd.DataFrame:
