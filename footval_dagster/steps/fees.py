@@ -28,8 +28,8 @@ from footval_dagster.tables.transfermarkt import (
 from footval_dagster.tables.value import FAIR_VALUES
 from footval_dagster.tables.value_features import CAREER, FORM, MATCHES, SURROUNDINGS, VALUE_FEATURES
 from footval_dagster.value.fees.contract import FeeSettings
-from footval_dagster.value.published.records import without_snapshots
-from footval_dagster.value.published.team_test import league_results
+from footval_dagster.value.records import without_snapshots
+from footval_dagster.value.results import league_results
 
 
 @step("value", writes=[PAID_MOVES], needs=[TM_TRANSFERS, TM_PLAYERS, TM_VALUATIONS], uses=[VALUE_FEATURES, TM_GAMES])

@@ -4,6 +4,7 @@ import pandas as pd
 
 from footval_dagster.errors import BadInput, NotEnoughData
 from footval_dagster.steps.step import Inputs, Result, step
+from footval_dagster.steps.value import read_valuations
 from footval_dagster.tables.published_value import (
     FAIR_VALUE_TEST_SCORES,
     FUTURE_VALUE_ROWS,
@@ -20,23 +21,19 @@ from footval_dagster.tables.published_value import (
 from footval_dagster.tables.transfermarkt import TM_GAMES, TM_PLAYERS, TM_TRANSFERS, TM_VALUATIONS
 from footval_dagster.tables.value import FAIR_VALUES, PLAYER_PROFILES, VALUE_FORECASTS
 from footval_dagster.tables.wyscout import WYSCOUT_SEASONS
-from footval_dagster.value.history import Valuations
-from footval_dagster.value.published import golden_boy, team_test, windows
+from footval_dagster.value.published import golden_boy, windows
 from footval_dagster.value.published.academies import AcademySettings, unknown_academies
-from footval_dagster.value.published.records import without_snapshots
+from footval_dagster.value.records import without_snapshots
+from footval_dagster.value.results import league_results
 
 _PAPER_DATA = [WYSCOUT_SEASONS, TM_PLAYERS, TM_VALUATIONS]
-
-
-def _valuations(data: Inputs) -> Valuations:
-    return Valuations(data.read(TM_VALUATIONS, ["player_id", "date", "market_value_eur"]))
 
 
 def _history(data: Inputs) -> windows.History:
     return windows.gather(
         data.read(WYSCOUT_SEASONS, only=data.read(WYSCOUT_SEASONS, ["minutes"])["minutes"] > 0),
         data.read(TM_PLAYERS),
-        _valuations(data),
+        read_valuations(data),
         data.read(TM_TRANSFERS),
         data.as_of,
         data.settings(AcademySettings).academies,
@@ -122,11 +119,11 @@ def value_performance_as_published(data: Inputs) -> Result:
     """The performance-value paper's boosted trees on one season, in four folds."""
     from footval_dagster.value.published.performance_value import performance_values
 
-    results = team_test.league_results(data.read(TM_GAMES))
+    results = league_results(data.read(TM_GAMES))
     estimates = performance_values(
         data.read(WYSCOUT_SEASONS, since=data.season),
         data.read(TM_PLAYERS),
-        _valuations(data),
+        read_valuations(data),
         results[results["season"] == data.season],
         data.as_of,
     )
@@ -147,7 +144,7 @@ def put_fair_values_to_the_test(data: Inputs) -> Result:
     scores = fair_value_scores(
         without_snapshots(data.read(FAIR_VALUES)).merge(profiles),
         data.read(PUBLISHED_FAIR_VALUES),
-        _valuations(data),
+        read_valuations(data),
         data.read(TM_GAMES),
         data.as_of,
     )

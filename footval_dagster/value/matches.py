@@ -1,9 +1,9 @@
 """Playing time, injuries and club results from Transfermarkt's matches."""
 
-import numpy as np
 import pandas as pd
 
 from footval_dagster.value.records import Records
+from footval_dagster.value.results import from_both_sides
 
 WINDOWS = ("now", "before", "earlier")
 """The last three seasons' worth of football."""
@@ -87,18 +87,11 @@ class Matches:
 
 def _sides(games: pd.DataFrame) -> pd.DataFrame:
     """One row for each club in each game."""
-    margin = (games["home_goals"] - games["away_goals"]).astype(float)
-    shared = games[["game_id", "date", "window", "competition_id"]].assign(
-        in_league=games["competition_type"] == "domestic_league",
-        in_europe=games["competition_type"] == "international_cup",
-    )
-    home = shared.assign(club_id=games["home_club_id"], goal_difference=margin)
-    away = shared.assign(club_id=games["away_club_id"], goal_difference=-margin)
-    sides = pd.concat([home, away]).sort_values(["date", "game_id"], ignore_index=True)
-    return sides.assign(
-        points=np.sign(sides["goal_difference"]).map({1: 3.0, 0: 1.0, -1: 0.0}),
-        late=sides.groupby(["club_id", "in_league"]).cumcount(ascending=False) < _LATE_GAMES,
-    )
+    kind = games["competition_type"]
+    games = games.assign(in_league=kind == "domestic_league", in_europe=kind == "international_cup")
+    sides = from_both_sides(games, ["game_id", "date", "window", "competition_id", "in_league", "in_europe"])
+    sides = sides.sort_values(["date", "game_id"], ignore_index=True)
+    return sides.assign(late=sides.groupby(["club_id", "in_league"]).cumcount(ascending=False) < _LATE_GAMES)
 
 
 def _parts(availability: pd.DataFrame, appearances: pd.DataFrame, sides: pd.DataFrame) -> pd.DataFrame:

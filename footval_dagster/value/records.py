@@ -44,3 +44,8 @@ class Records:
 
         # Appearances and availability count only through their games.
         return replace(self, valuations=earlier(self.valuations), games=earlier(self.games))
+
+
+def without_snapshots(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each season's last estimates, and not those of a `--as-of` date within it."""
+    return rows[rows["as_of"] == rows.groupby("season")["as_of"].transform("max")]

@@ -69,7 +69,7 @@ def _league_factors(moves: pd.DataFrame, statistic: str) -> pd.DataFrame:
     arrivals = sparse.csr_array((np.repeat([1.0, -1.0], len(moves)), (np.tile(rows, 2), codes)))
     # The young move up and the old move down, so a year's ageing would otherwise pass for the league.
     decades_past_peak = ((moves["season_end"] - moves["birth_date"]) / (10 * YEAR) - 2.6).fillna(0)
-    year_passed = (moves["season_end_after"] - moves["season_end"]).dt.days / 365
+    year_passed = (moves["season_end_after"] - moves["season_end"]) / YEAR
     ageing = np.column_stack([year_passed, year_passed * decades_past_peak])
 
     effects, covariance = _fit_shares(

@@ -11,7 +11,7 @@ def sample(rows):
     return features, 5 + 2 * features["strong"] + 0.5 * features["weak"]
 
 
-@pytest.mark.parametrize("rows", [2, 30, 1000])
+@pytest.mark.parametrize("rows", [2, 30, 1000, 12_000])
 def test_contributions_add_up_to_the_prediction(rows):
     features, target = sample(rows)
     model = fit_trees(features, target, trees=40)

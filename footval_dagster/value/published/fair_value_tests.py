@@ -9,7 +9,8 @@ from footval_dagster.evaluation.scores import median_relative_error, score_rows
 from footval_dagster.value.history import Valuations
 from footval_dagster.value.labels import later_value
 from footval_dagster.value.published.gap_test import gap_scores
-from footval_dagster.value.published.team_test import league_results, team_scores
+from footval_dagster.value.published.team_test import team_scores
+from footval_dagster.value.results import league_results
 
 
 def fair_value_scores(

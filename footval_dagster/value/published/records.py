@@ -32,8 +32,3 @@ def per_minute(seasons: pd.DataFrame, counts: list[str], among: np.ndarray | sli
         return np.bincount(player, np.nan_to_num(numbers)) / np.where(played > 0, played, np.nan)
 
     return pd.DataFrame({count: rate(count) for count in counts}, index=ids.rename("player_id"))
-
-
-def without_snapshots(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each season's last estimates, and not those of a `--as-of` date within it."""
-    return rows[rows["as_of"] == rows.groupby("season")["as_of"].transform("max")]

@@ -16,28 +16,6 @@ _PEAK_AGE = 26
 PAPER_TEST = "team test, summed"
 
 
-def league_results(games: pd.DataFrame) -> pd.DataFrame:
-    """Each league game twice, once from each side."""
-    league = games[games["competition_type"] == "domestic_league"].dropna(subset=["home_goals", "away_goals"])
-
-    def side(own: str, other: str) -> pd.DataFrame:
-        margin = (league[f"{own}_goals"] - league[f"{other}_goals"]).astype(int)
-        return pd.DataFrame(
-            {
-                "season": league["competition_season"],
-                "date": league["date"],
-                "league_id": league["competition_id"],
-                "club_id": league[f"{own}_club_id"],
-                "opponent_id": league[f"{other}_club_id"],
-                "home": float(own == "home"),
-                "goal_difference": margin,
-                "points": 3 * (margin > 0) + (margin == 0),
-            }
-        )
-
-    return pd.concat([side("home", "away"), side("away", "home")], ignore_index=True)
-
-
 def summed(squads: pd.DataFrame, value: str) -> pd.Series:
     return squads.groupby("club_id")[value].sum()
 

@@ -10,7 +10,7 @@ from footval_dagster.tables.value_features import VALUE_FEATURES
 from footval_dagster.value.fees import estimates, model
 from footval_dagster.value.fees.contract import FeeSettings
 from footval_dagster.value.fees.moves import paid_moves
-from footval_dagster.value.published.team_test import league_results
+from footval_dagster.value.results import league_results
 
 SIZE = 1500
 DEAR_SELLER = 0

@@ -6,7 +6,8 @@ from footval_dagster.tables.transfermarkt import TM_GAMES, TM_PLAYERS
 from footval_dagster.value.history import Valuations
 from footval_dagster.value.published.gap_test import gap_scores
 from footval_dagster.value.published.performance_value import COUNTS_USED, performance_values
-from footval_dagster.value.published.team_test import league_results, points_per_game, team_scores
+from footval_dagster.value.published.team_test import points_per_game, team_scores
+from footval_dagster.value.results import league_results
 
 AS_OF = pd.Timestamp("2023-07-15")
 
