@@ -126,6 +126,36 @@ def _likeness(ours: _Names, theirs: _Names, above: float) -> Iterator[tuple[int,
     return (pair for pair in chain(by_words, abbreviated) if ours.reserves[pair[0]] == theirs.reserves[pair[1]])
 
 
+class ClubList:
+    """The candidates of `link_clubs`, prepared once for several lists of names."""
+
+    def __init__(self, candidates: pd.DataFrame) -> None:
+        known = candidates[["club_id", "name"]].dropna().drop_duplicates()
+        words = {(club, word) for club, name in known.itertuples(index=False) for word in club_words(name)}
+        self._uses, self._clubs = Counter(word for _, word in words), known["club_id"].tolist()
+        self._spellings = _Names(known["name"].tolist(), self._uses) if self._clubs else None
+
+    def link(
+        self, names: Iterable[str], votes: Mapping[tuple[str, Any], int] | None = None, least: float = _LINK_FROM
+    ) -> dict[str, Any]:
+        if not self._spellings:
+            return {}
+        asked = sorted({name for name in names if isinstance(name, str)})
+        # A pair that is less alike can neither link nor stand in a link's way.
+        above = least - 2 * _MARGIN - (_LINK_FROM if votes else 0)
+        scores: dict[str, dict[Any, float]] = {name: {} for name in asked}
+        for first in range(0, len(asked), _NAMES_AT_ONCE):
+            names = asked[first : first + _NAMES_AT_ONCE]
+            for row, column, likeness in _likeness(_Names(names, self._uses), self._spellings, above):
+                of_name, club = scores[names[row]], self._clubs[column]
+                of_name[club] = max(likeness, of_name.get(club, 0))
+        listed = set(self._clubs)
+        for (name, club), count in (votes or {}).items():
+            if name in scores and club in listed:
+                scores[name][club] = scores[name].get(club, 0) + min(count / _VOTES_FOR_FULL_WEIGHT, 1) * _LINK_FROM
+        return _one_to_one(scores, least)
+
+
 def link_clubs(
     names: Iterable[str],
     candidates: pd.DataFrame,
@@ -137,25 +167,7 @@ def link_clubs(
     `votes` counts the players whom both sides put at a (name, club_id). Keep the candidates to one league or country
     where you can; where most names have no partner, raise `least`, the likeness from 0 to 1 that a link needs.
     """
-    asked = sorted({name for name in names if isinstance(name, str)})
-    known = candidates[["club_id", "name"]].dropna().drop_duplicates()
-    if not asked or known.empty:
-        return {}
-    uses = Counter(word for _, word in {(c, w) for c, name in known.itertuples(index=False) for w in club_words(name)})
-    spellings, clubs = _Names(known["name"].tolist(), uses), known["club_id"].tolist()
-    # A pair that is less alike can neither link nor stand in a link's way.
-    above = least - 2 * _MARGIN - (_LINK_FROM if votes else 0)
-    scores: dict[str, dict[Any, float]] = {name: {} for name in asked}
-    for first in range(0, len(asked), _NAMES_AT_ONCE):
-        names = asked[first : first + _NAMES_AT_ONCE]
-        for row, column, likeness in _likeness(_Names(names, uses), spellings, above):
-            of_name, club = scores[names[row]], clubs[column]
-            of_name[club] = max(likeness, of_name.get(club, 0))
-    listed = set(clubs)
-    for (name, club), count in (votes or {}).items():
-        if name in scores and club in listed:
-            scores[name][club] = scores[name].get(club, 0) + min(count / _VOTES_FOR_FULL_WEIGHT, 1) * _LINK_FROM
-    return _one_to_one(scores, least)
+    return ClubList(candidates).link(names, votes, least)
 
 
 def _one_to_one(scores: dict[str, dict[Any, float]], least: float) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from footval_dagster.identity.clubs import club_words, link_clubs
+from footval_dagster.identity.clubs import ClubList, link_clubs
 from footval_dagster.identity.corrections import named_decisions
 from footval_dagster.tables.leagues import LEAGUES, find_league, is_youth
 from footval_dagster.tables.spelling import country_key, fold
@@ -42,14 +42,9 @@ class KnownClubs:
         members = played.loc[(played["league_id"] == league_id) & (played["competition_season"] == season), "club_id"]
         return link_clubs(teams, self.spellings[self.spellings["club_id"].isin(members)], least=_FELLOW_MEMBER)
 
-    def members_sharing_a_word(self, teams: pd.Series) -> pd.DataFrame:
-        words = {word for team in teams.dropna().unique() for word in club_words(team)}
-        return self._member_words[self._member_words["word"].isin(words)]
-
     @cached_property
-    def _member_words(self) -> pd.DataFrame:
-        playing = self.spellings[self.spellings["club_id"].isin(self.members["club_id"])]
-        return playing.assign(word=[club_words(name) for name in playing["name"]]).explode("word")
+    def all_members(self) -> ClubList:
+        return ClubList(self.spellings[self.spellings["club_id"].isin(self.members["club_id"])])
 
     @cached_property
     def spellings(self) -> pd.DataFrame:
@@ -75,7 +70,7 @@ def _league_id(league: str, teams: pd.Series, known: KnownClubs) -> str | None:
         return str(named.iloc[0])
     if is_youth(league):
         return None
-    clubs = link_clubs(teams, known.members_sharing_a_word(teams), least=_SURE_OF_CLUB)
+    clubs = known.all_members.link(teams, least=_SURE_OF_CLUB)
     where = known.members.loc[known.members["club_id"].isin(clubs.values()), "league_id"].value_counts()
     most = len(where) and where.iloc[0] >= max(_CLUBS_THAT_TELL_A_LEAGUE * teams.nunique(), 3)
     return str(where.index[0]) if most else None
