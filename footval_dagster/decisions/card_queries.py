@@ -5,10 +5,19 @@ from footval_dagster.tables.seasons import DAYS_IN_YEAR
 from footval_dagster.tables.transfermarkt import PSEUDO_CLUBS
 
 AT_MOMENT = "season = $season AND as_of = $as_of"
+HIS_ROW = f"{AT_MOMENT} AND player_id = $player_id"
 _PSEUDO_CLUBS = str(tuple(PSEUDO_CLUBS))
 _MINUTES = """
     CASE WHEN as_of < make_date(season + 1, 6, 1)
         THEN coalesce(minutes + minutes_before, minutes, minutes_before) ELSE minutes END"""
+
+WAGES = """
+    wages w LEFT JOIN (SELECT player_id, arg_max(to_club_id, date) AS moved_to FROM tm_transfers WHERE date <= $as_of
+        GROUP BY player_id) USING (player_id)"""
+ONLY_LATEST_WAGE = """
+    QUALIFY row_number() OVER (PARTITION BY player_id ORDER BY w.season DESC, w.source = 'payroll' DESC,
+        coalesce(w.club_id = moved_to, false) DESC, w.share DESC, w.club) = 1"""
+"""Ends a query on `WAGES`. Of two wages in a season, the user's own payroll counts, else the club that he moved to."""
 
 
 def valued_players(which_dates: str, who: str = "true") -> str:
@@ -43,14 +52,10 @@ PLAYED = f"""
     paid AS (
         SELECT player_id, w.season, w.name, w.club, w.club_id, league, w.wage * w.eur_rate AS wage_eur,
             fair_wage * w.eur_rate AS fair_wage_eur, high * w.eur_rate AS fair_wage_high_eur, minutes
-        FROM wages w
+        FROM {WAGES}
         LEFT JOIN (FROM fair_wages WHERE as_of <= $until AND season BETWEEN $finished - 1 AND $finished)
             USING (season, league, club, player_id)
-        LEFT JOIN (SELECT player_id, arg_max(to_club_id, date) AS moved_to FROM tm_transfers WHERE date <= $as_of
-            GROUP BY player_id) USING (player_id)
-        WHERE w.season BETWEEN $finished - 1 AND $finished
-        QUALIFY row_number() OVER (PARTITION BY player_id ORDER BY w.season DESC, w.source = 'payroll' DESC,
-            coalesce(w.club_id = moved_to, false) DESC, w.share DESC, w.club) = 1),
+        WHERE w.season BETWEEN $finished - 1 AND $finished {ONLY_LATEST_WAGE}),
     rated AS NOT MATERIALIZED (
         SELECT player_id, name, rating, rating_sd, basis AS rating_basis FROM plus_minus
         WHERE season >= $season - 1

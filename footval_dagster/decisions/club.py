@@ -11,7 +11,7 @@ from footval_dagster.decisions.cards import Card
 from footval_dagster.decisions.club_index import Club
 from footval_dagster.decisions.market import Market
 from footval_dagster.decisions.money import money
-from footval_dagster.decisions.plan.rules import LINE_OF, Line, PlanRules
+from footval_dagster.decisions.plan.rules import FORMATION_LINE, Line, PlanRules
 from footval_dagster.tables.positions import POSITIONS
 from footval_dagster.tables.seasons import YEAR
 
@@ -84,7 +84,7 @@ def _doubts(card: Card) -> list[str]:
 
 def _role(card: Card, depth: int, rules: PlanRules) -> str:
     """`depth` counts the team-mates in his line who are worth more."""
-    line = LINE_OF.get(card.position or "")
+    line = FORMATION_LINE.get(card.position or "")
     played_here = (card.minutes_share or 0) >= REGULAR_SHARE and not card.played_for
     if played_here or (line and depth < rules.formation.get(line, 0)):
         return "regular"
@@ -118,7 +118,7 @@ def _worth(card: Card) -> float | None:
 
 
 def _starters(squad: list[Card], line: Line, places: int) -> list[Card]:
-    members = [card for card in squad if LINE_OF.get(card.position or "") == line]
+    members = [card for card in squad if FORMATION_LINE.get(card.position or "") == line]
     return sorted(members, key=lambda card: -(_worth(card) or 0))[:places]
 
 
@@ -164,7 +164,7 @@ def club_report(market: Market, asked: str | int) -> ClubReport:
         depth |= {card.player_id: rank for rank, card in enumerate(_starters(squad, line, len(squad)))}
         rating = _standing(club.key, {key: [card.rating for card in cards] for key, cards in starters.items()})
         worth = _standing(club.key, {key: [_worth(card) for card in cards] for key, cards in starters.items()})
-        positions = [position for position in POSITIONS if LINE_OF[position] == line]
+        positions = [position for position in POSITIONS if FORMATION_LINE[position] == line]
         lines.append(LineReport(line, positions, [card.name for card in starters[club.key]], rating, worth))
     order = {position: index for index, position in enumerate(POSITIONS)}
     squad.sort(key=lambda card: (order.get(card.position or "", len(order)), -(card.market_value_eur or 0)))

@@ -106,8 +106,9 @@ def outlook(
     for player, club in moves:
         card = find_player(market, league, player)
         club_id = None if club is None else find_club(market.db, league, club)
+        rating = whatif.rated_players(market.db, league, [card.player_id])["rating"].item()
         left = at.get(card.player_id)
-        described[card.player_id] = {"player_id": card.player_id, "name": card.name, "rating": card.rating} | {
+        described[card.player_id] = {"player_id": card.player_id, "name": card.name, "rating": rating} | {
             "from_club_id": left,
             "from_club": names.get(left, card.club),
             "to_club_id": club_id,

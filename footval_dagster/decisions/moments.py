@@ -42,11 +42,11 @@ class Moment:
         """The newest answers use everything loaded, even from a group whose data runs later than the values."""
         return date.max if self.newest else self.as_of
 
-    def parameters(self, sql: str) -> dict[str, Any]:
-        """Those of its dates and seasons that this query names."""
+    def parameters(self, sql: str, **others: Any) -> dict[str, Any]:
+        """Those of its dates and seasons, and of these others, that the query names."""
         dates = {"as_of": self.as_of, "until": self.known_until}
         seasons = {"season": self.season, "finished": self.pay_season, "last_whole": self.season - self.mid_season}
-        return {name: value for name, value in (dates | seasons).items() if f"${name}" in sql}
+        return {name: value for name, value in (dates | seasons | others).items() if f"${name}" in sql}
 
 
 @per_version(2)

@@ -1,5 +1,6 @@
 """From a typed name to a club or a league, by the same rules in every command and page."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -47,6 +48,9 @@ def _in_short(asked: str, names: Spellings[Owner], whole: bool = False) -> list[
     from footval_dagster.identity.clubs import club_words
 
     words = club_words(asked)
+    # Spelling out every club's name is slow, so those with nothing in common are passed over.
+    beginnings = re.compile("|".join(rf"\b{word[:3]}" for word in (*words, *asked.split())))
+    names = [(name, owner) for name, owner in names if beginnings.search(name)]
     same = [owner for name, owner in names if club_words(name) == words]
     return same if same or whole else _by_words(asked, names, club_words)
 

@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 from math import isfinite
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
+from footval_dagster.decisions.card_queries import HIS_ROW, ONLY_LATEST_WAGE, WAGES
 from footval_dagster.errors import FootvalError
 from footval_dagster.limits import MAX_CONTRACT_YEARS
 from footval_dagster.pay.settings import PaySettings
+from footval_dagster.tables.shared import Z_80
 
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
+    from footval_dagster.decisions.moments import Moment
     from footval_dagster.store.reader import Snapshot
 
 KEEPS_SEASONS = 2
 """How many seasons an older wage or pay curve still stands in for a missing one."""
 
 _DRAWS = 20_000
-_Z_80 = NormalDist().inv_cdf(0.9)
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def _draws(amount: Amount, normal: np.ndarray) -> np.ndarray:
     """Outcomes whose median and 80% range are the amount's: log-normal on each side, unless the range reaches 0."""
     import numpy as np
 
-    end, reach = np.where(normal < 0, amount.low, amount.high), np.abs(normal) / _Z_80
+    end, reach = np.where(normal < 0, amount.low, amount.high), np.abs(normal) / Z_80
     if amount.low == 0:
         return np.maximum(amount.value + (end - amount.value) * reach, 0)
     return amount.value * (end / amount.value) ** reach
@@ -115,35 +115,26 @@ def eur_rates(db: Snapshot, season: int) -> dict[str, float]:
     return {row["currency"]: row["rate"] for row in used} | settings.eur_rates | {"EUR": 1.0}
 
 
-def wage_season(db: Snapshot, season: int, as_of: date | None) -> int:
-    """The season whose wages a replay of `as_of` may see: the one before, if this one's estimates are dated later."""
-    dated = db.rows("SELECT max(as_of)::DATE AS day FROM fair_wages WHERE season = ?", [season])[0]["day"]
-    return season - 1 if as_of and dated and as_of < dated else season
-
-
-def player_pay(db: Snapshot, player_id: int, season: int) -> dict[str, Any] | None:
-    """His latest pay up to `season`: the columns of `fair_wages`, with `next_wage`, `next_low` and `next_high`.
+def player_pay(db: Snapshot, player_id: int, moment: Moment) -> dict[str, Any] | None:
+    """His latest known pay: the columns of `fair_wages`, with `next_wage`, `next_low` and `next_high`.
 
     Its own `season` says how old it is. The estimates are null where only his wage is known.
     """
-    found = db.rows(
-        """
+    sql = f"""
         SELECT w.league, w.season, w.player_id, w.name, w.club, w.club_id, w.wage, w.currency, w.eur_rate, w.share,
             w.source AS wage_source, coalesce(f.as_of, n.as_of) AS as_of, f.fair_wage, f.low, f.high,
             f.club_wage, f.club_low, f.club_high, f.minutes, f.goals_added, f.goals_added_basis, f.style,
             f.cost_per_goal_added, n.next_wage, n.low AS next_low, n.high AS next_high
-        FROM wages w
+        FROM {WAGES}
         LEFT JOIN fair_wages f USING (season, league, club, player_id)
         LEFT JOIN next_wages n USING (season, league, player_id)
-        WHERE w.player_id = ? AND w.season BETWEEN ? AND ? AND coalesce(w.wage, f.fair_wage, f.club_wage) IS NOT NULL
-        ORDER BY w.season DESC, w.source = 'payroll' DESC, w.share DESC, w.club LIMIT 1
-        """,
-        [player_id, season - KEEPS_SEASONS, season],
-    )
+        WHERE w.player_id = $player_id AND w.season BETWEEN $finished - {KEEPS_SEASONS} AND $finished
+            AND coalesce(w.wage, f.fair_wage, f.club_wage) IS NOT NULL {ONLY_LATEST_WAGE}"""
+    found = db.rows(sql, moment.parameters(sql, player_id=player_id))
     return found[0] if found else None
 
 
-def wage_estimates(db: Snapshot, season: int, players: pd.DataFrame, club_id: int | None = None) -> pd.DataFrame:
+def wage_estimates(db: Snapshot, moment: Moment, players: pd.DataFrame, club_id: int | None = None) -> pd.DataFrame:
     """What each of `players` (player_id, market_value_eur, age) would cost a year, in euros, on the same index.
 
     A known wage comes first, then the pay curve of `club_id`, or of the market where that club has none. A player
@@ -156,18 +147,13 @@ def wage_estimates(db: Snapshot, season: int, players: pd.DataFrame, club_id: in
 
     amounts = ["wage_eur", "low_eur", "high_eur"]
     estimates = pd.DataFrame(float("nan"), index=players.index, columns=amounts).assign(basis=None)
-    if curve := _curve(db, season, club_id):
+    if curve := _curve(db, moment.pay_season, club_id):
         estimates[amounts] = quote(curve, players["market_value_eur"].where(lambda value: value > 0), players["age"])
         estimates.loc[estimates["wage_eur"].notna(), "basis"] = "club's curve" if curve["club"] else "market's curve"
-    known = db.frame(
-        """
-        SELECT player_id, club_id, wage * eur_rate AS wage_eur FROM wages
-        WHERE season BETWEEN ? AND ? AND wage * eur_rate IS NOT NULL
-        QUALIFY row_number() OVER (
-            PARTITION BY player_id ORDER BY season DESC, source = 'payroll' DESC, share DESC, club) = 1
-        """,
-        [season - 1, season],
-    ).set_index("player_id")
+    sql = f"""
+        SELECT player_id, club_id, wage * eur_rate AS wage_eur FROM {WAGES}
+        WHERE season BETWEEN $finished - 1 AND $finished AND wage * eur_rate IS NOT NULL {ONLY_LATEST_WAGE}"""
+    known = db.frame(sql, moment.parameters(sql)).set_index("player_id")
     wage = players["player_id"].map(known["wage_eur"]).astype(float)
     stays = players["player_id"].isin(known.index if club_id is None else known.index[known["club_id"].isin([club_id])])
     keeps = wage.notna() & (stays | ~(estimates["wage_eur"] > wage))
@@ -188,44 +174,26 @@ def _curve(db: Snapshot, season: int, club_id: int | None) -> dict[str, Any] | N
 
 
 def player_deal(
-    db: Snapshot,
-    player_id: int,
-    season: int,
-    years: float = 3,
-    fee: Amount | None = None,
-    wage: Amount | None = None,
-    as_of: date | None = None,
+    db: Snapshot, player_id: int, moment: Moment, years: float, fee: Amount, wage: Amount | None = None
 ) -> DealCost | None:
-    """What buying him after `season` would cost. A `fee` or `wage` that is given replaces the estimate.
-
-    Nothing known after `as_of` is used. None where there is no fee or no wage to go on.
-    """
-    who = [player_id, season, as_of or date.max]
-    paid_in = wage_season(db, season, as_of)
-    fee = fee or _estimate(db, "fee_estimates", "fee_eur", who)
-    wage, wage_note = (wage, "") if wage else _new_wage(db, who, paid_in)
-    if fee is None or wage is None:
+    """What buying him for `fee` would cost. A `wage` that is given replaces the estimate; with neither, None."""
+    wage, wage_note = (wage, "") if wage else _new_wage(db, player_id, moment)
+    if wage is None:
         return None
     horizon = min(max(round(years), 1), 3)
-    resale = _estimate(db, "value_forecasts", "forecast_eur", who, f"AND horizon_years = {horizon}")
-    cost = deal_cost(fee, wage, years, resale, eur_rates(db, paid_in))
+    sql = f"""
+        SELECT forecast_eur AS value, low_eur AS low, high_eur AS high FROM value_forecasts
+        WHERE {HIS_ROW} AND horizon_years = {horizon}"""
+    resale = next((Amount(**row) for row in db.rows(sql, moment.parameters(sql, player_id=player_id))), None)
+    cost = deal_cost(fee, wage, years, resale, eur_rates(db, moment.pay_season))
     resale_note = f"Resale is his forecast value in {horizon} year{'s' * (horizon > 1)}." if resale else ""
     note = " ".join(filter(None, [wage_note, resale_note, cost.note]))
     return DealCost(years, cost.fee, cost.wages, cost.resale, cost.total, note)
 
 
-def _estimate(db: Snapshot, table: str, column: str, who: list[Any], only: str = "") -> Amount | None:
-    found = db.rows(
-        f"SELECT {column} AS value, low_eur AS low, high_eur AS high FROM {table} "
-        f"WHERE player_id = ? AND season = ? AND as_of <= ? {only} ORDER BY as_of DESC LIMIT 1",
-        who,
-    )
-    return Amount(**found[0]) if found else None
-
-
-def _new_wage(db: Snapshot, who: list[Any], season: int) -> tuple[Amount | None, str]:
+def _new_wage(db: Snapshot, player_id: int, moment: Moment) -> tuple[Amount | None, str]:
     """The wage of a new contract, and the words that say where it is from."""
-    pay = player_pay(db, who[0], season) or {}
+    pay = player_pay(db, player_id, moment) or {}
     if pay.get("next_wage"):
         expected = Amount(pay["next_wage"], pay["next_low"], pay["next_high"], pay["currency"])
         return expected, "The wage is that expected in his next contract."
@@ -235,12 +203,9 @@ def _new_wage(db: Snapshot, who: list[Any], season: int) -> tuple[Amount | None,
         return fair, "The wage is his fair wage, or his present one if that is higher."
     if pay.get("wage"):
         return Amount.exactly(pay["wage"], pay["currency"]), "The wage is his present one."
-    profile = db.frame(
-        "SELECT player_id, market_value_eur, age FROM player_profiles WHERE player_id = ? AND season = ? "
-        "AND as_of <= ? ORDER BY as_of DESC LIMIT 1",
-        who,
-    )
-    quoted = wage_estimates(db, season, profile).dropna(subset="wage_eur")
+    sql = f"SELECT player_id, market_value_eur, age FROM player_profiles WHERE {HIS_ROW}"
+    profile = db.frame(sql, moment.parameters(sql, player_id=player_id))
+    quoted = wage_estimates(db, moment, profile).dropna(subset="wage_eur")
     if quoted.empty:
         return None, ""
     note = "The wage is what the leagues with known wages pay for his market value and age."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from footval_dagster.decisions.card_queries import AT_MOMENT
+from footval_dagster.decisions.card_queries import HIS_ROW
 from footval_dagster.decisions.cards import ENOUGH_MINUTES, Card
 from footval_dagster.decisions.club_sheet import Entry
 from footval_dagster.decisions.market import Market
@@ -24,7 +24,6 @@ CONTRACT_YEARS = 3
 _OLD_VALUE_DAYS = 210
 _OFTEN_INJURED = 0.25
 _DOUBTFUL_LINK = 0.95
-_HIS_ROW = f"{AT_MOMENT} AND player_id = $player_id"
 
 Rows = list[dict[str, Any]]
 
@@ -61,7 +60,7 @@ class _Lookup:
     player_id: int
 
     def __call__(self, sql: str) -> Rows:
-        return self.market.db.rows(sql, self.market.moment.parameters(sql) | {"player_id": self.player_id})
+        return self.market.db.rows(sql, self.market.moment.parameters(sql, player_id=self.player_id))
 
 
 def player_report(market: Market, player: str | int, years: int = CONTRACT_YEARS) -> PlayerReport:
@@ -72,7 +71,7 @@ def player_report(market: Market, player: str | int, years: int = CONTRACT_YEARS
         WHERE player_id = $player_id AND season <= $finished AND minutes > 0
         QUALIFY dense_rank() OVER (PARTITION BY season ORDER BY source = 'wyscout' DESC, source) = 1
         ORDER BY season DESC, minutes DESC""")
-    pay = player_pay(market.db, card.player_id, moment.pay_season)
+    pay = player_pay(market.db, card.player_id, moment)
     estimated = card.player_id in market.cards
     last = "SELECT max(season) AS season FROM player_profiles WHERE player_id = $player_id AND as_of < $as_of"
     return PlayerReport(
@@ -86,11 +85,11 @@ def player_report(market: Market, player: str | int, years: int = CONTRACT_YEARS
         comparables=rows(f"""
             SELECT comparable_id AS player_id, name, comparable_season AS season, comparable_age AS age,
                 value_then_eur, value_1y_eur, value_2y_eur, value_3y_eur
-            FROM (FROM comparable_players WHERE {_HIS_ROW}) c
+            FROM (FROM comparable_players WHERE {HIS_ROW}) c
             JOIN players ON players.player_id = comparable_id ORDER BY rank"""),
         comparable_transfers=rows(f"""
             SELECT m.player_id, m.name, m.date, from_club, to_club, market_value_eur, fee_eur
-            FROM (FROM fee_comparables WHERE {_HIS_ROW}) c
+            FROM (FROM fee_comparables WHERE {HIS_ROW}) c
             JOIN paid_moves m ON m.player_id = comparable_id AND m.date = comparable_date ORDER BY rank"""),
         ratings=rows("""
             SELECT season, as_of, rating, rating_sd, minutes, basis FROM plus_minus
@@ -113,16 +112,16 @@ def _values(rows: _Lookup) -> Rows:
 def _forecasts(rows: _Lookup) -> Rows:
     return rows(f"""
         SELECT horizon_years, (as_of + to_years(horizon_years::INT))::DATE AS date, forecast_eur, low_eur, high_eur
-        FROM value_forecasts WHERE {_HIS_ROW} ORDER BY horizon_years""")
+        FROM value_forecasts WHERE {HIS_ROW} ORDER BY horizon_years""")
 
 
 def _explanations(rows: _Lookup, card: Card) -> Iterator[Explanation]:
     start = "Market value" if card.market_value_eur else "Fair value"
-    for row in rows(f"FROM forecast_reasons WHERE {_HIS_ROW} AND horizon_years = 1"):
+    for row in rows(f"FROM forecast_reasons WHERE {HIS_ROW} AND horizon_years = 1"):
         yield explain("Value in a year", start, row, FACTORS)
-    for row in rows(f"FROM fair_value_reasons WHERE {_HIS_ROW}"):
+    for row in rows(f"FROM fair_value_reasons WHERE {HIS_ROW}"):
         yield explain("Fair value", "A typical player", row, FACTORS)
-    for row in rows(f"FROM fee_reasons WHERE {_HIS_ROW}"):
+    for row in rows(f"FROM fee_reasons WHERE {HIS_ROW}"):
         if "contract_factor" in card.from_sheet:
             row["contract"] = math.log(card.contract_factor or 1)
         yield explain("Likely fee", start, row, FEE_FACTORS)
@@ -135,7 +134,7 @@ def _deal(market: Market, card: Card, years: int) -> DealCost | None:
     if card.price_basis == "likely fee":
         fee = Amount(card.price_eur, card.fee_low_eur or 0, card.fee_high_eur or card.price_eur)
     wage = Amount.exactly(card.wage_eur or 0) if "wage_eur" in card.from_sheet else None
-    return player_deal(market.db, card.player_id, market.moment.season, years, fee, wage, market.moment.known_until)
+    return player_deal(market.db, card.player_id, market.moment, years, fee, wage)
 
 
 def _caveats(market: Market, card: Card, seasons: Rows, pay: dict[str, Any] | None) -> Iterator[str]:

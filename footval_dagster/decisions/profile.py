@@ -60,7 +60,7 @@ def _position(db: Snapshot, moment: Moment, position: str | None) -> _Position:
             {", ".join(names)}
         FROM (FROM player_profiles WHERE {AT_MOMENT} AND position = $position) JOIN played USING (player_id)
         ORDER BY player_id"""
-    columns = db.columns(sql, moment.parameters(sql) | {"position": position})
+    columns = db.columns(sql, moment.parameters(sql, position=position))
     regular = columns["minutes"].data >= ENOUGH_MINUTES
     statistics = {name: columns[name].filled(np.nan) for name in names}
     return _Position(columns["player_id"].data, columns["played_in"].data, regular, statistics)

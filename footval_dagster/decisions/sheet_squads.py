@@ -94,7 +94,7 @@ def sheet_known_for(db: Snapshot, league: League) -> SheetLeague:
     ahead = latest is None or league.season >= latest["season"] + (latest["outlook"] != "running")
     known = moments(db)
     moment = next((moment for moment in known if ahead or moment.as_of <= league.start), None)
-    market = Market(db, moment and moment.as_of)
+    market = Market(db, moment.as_of if moment else None)
     found = with_club_sheet(market, league) if moment else SheetLeague(market, league, {}, {}, [])
     until = moment.known_until if moment else date.min
     if later := sum((entry.date or date.max) > until for entry in club_sheet(db, known[0]).entries) if known else 0:

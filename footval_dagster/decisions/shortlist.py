@@ -109,7 +109,7 @@ def flat(card: Card) -> dict[str, Any]:
 
 def _leagues(market: Market, asked: list[str]) -> set[str]:
     known = {(club.league_id, club.league) for club in market.clubs.values() if club.league}
-    leagues = set()
+    leagues: set[str] = set()
     for text in asked:
         if not (found := leagues_called(text, known)):
             raise NotFound(f"No league is called {text}. The largest are {', '.join(market.leagues[:8]) or 'none'}.")

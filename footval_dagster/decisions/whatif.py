@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from statistics import NormalDist
 from typing import Any
 
 import pandas as pd
@@ -21,8 +20,8 @@ from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.impact import REVENUE_RULES
 from footval_dagster.tables.matches import ROLE_OF_POSITION
 from footval_dagster.tables.seasons import season_label
+from footval_dagster.tables.shared import Z_80
 
-_RANGE = NormalDist().inv_cdf(0.9)
 _NO_RATINGS = "Add matches with line-ups, then run `footval build impact`."
 
 
@@ -186,7 +185,7 @@ def whatif(db: Snapshot, league: League, moves: Sequence[Move], runs: int | None
     check_move_count(len(moves))
     after = league.with_squads(apply_moves(db, league, moves))
     table = compare(league, after.squads, simulation_settings(db).seasons if runs is None else runs)
-    doubt = _RANGE * table["club_id"].map(lambda club_id: _doubt(league, after, club_id))
+    doubt = Z_80 * table["club_id"].map(lambda club_id: _doubt(league, after, club_id))
     return table.assign(
         points_change_low=table["points_change"] - doubt, points_change_high=table["points_change"] + doubt
     )

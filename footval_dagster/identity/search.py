@@ -1,7 +1,8 @@
 """Finding a player by a typed name. Light to import."""
 
+import re
 from collections.abc import Mapping, Sequence
-from string import ascii_lowercase
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,42 +14,42 @@ from footval_dagster.tables.spelling import fold
 
 Row = TypeVar("Row", bound=Mapping[str, Any])
 
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LEAST_LIKENESS = 72
 _AS_GOOD = 4
 _EXTRA_WORDS = 5
 _BEGINNING = 85
 
 
-class _FoldedCharacters(dict[int, str]):
-    """What `fold` makes of each character inside a word, for `str.translate`."""
-
-    def __missing__(self, code: int) -> str:
-        self[code] = fold(f"x{chr(code)}x")[1:-1]
-        return self[code]
+@cache
+def _inside_a_word(character: str) -> str:
+    return fold(f"x{character}x")[1:-1]
 
 
-def _singled(text: str, characters: str) -> str:
-    for character in characters:
-        while 2 * character in text:
-            text = text.replace(2 * character, character)
-    return text
+def _singled(text: str, first: str, last: str) -> str:
+    """With each run of one character, from `first` to `last`, cut to one."""
+    codes = np.frombuffer(text.encode(), np.uint8)
+    repeated = np.r_[False, codes[1:] == codes[:-1]] & (codes >= ord(first)) & (codes <= ord(last))
+    return codes[~repeated].tobytes().decode()
 
 
-def _folded_lines(names: Sequence[str]) -> str:
+def _folded_text(names: Sequence[str]) -> str:
     """A line for each name, with a space at both ends. One text folds many times faster than its names one by one."""
-    text = " \n ".join(name.replace("\n", " ") for name in names)
-    return _singled(f" {text} ".translate(_FoldedCharacters({ord("\n"): "\n"})), " ")
+    text = " \n ".join([name.replace("\n", " ") for name in names])
+    text = _NOT_ASCII.sub(lambda match: _inside_a_word(match[0]), f" {text} ")
+    table = {code: _inside_a_word(chr(code)) or None for code in range(128) if chr(code) != "\n"}
+    return _singled(text.translate(table), " ", " ")
 
 
 def fold_all(names: Sequence[str]) -> list[str]:
     """`fold` for many names."""
-    return [line.strip() for line in _folded_lines(names).split("\n")] if names else []
+    return list(map(str.strip, _folded_text(names).split("\n"))) if names else []
 
 
 def _plain(names: Sequence[str]) -> list[str]:
     """A doubled letter is the commonest typo, and must not let a lesser-known Haland hide Haaland."""
-    text = _singled(_folded_lines(names).replace(" jr ", " junior "), ascii_lowercase)
-    return [line.strip() for line in text.split("\n")] if names else []
+    text = _singled(_folded_text(names).replace(" jr ", " junior "), "a", "z")
+    return list(map(str.strip, text.split("\n"))) if names else []
 
 
 def _scores(typed: str, choices: Sequence[str], scorer: Any = fuzz.ratio) -> np.ndarray:

@@ -53,6 +53,7 @@ class Snapshot:
         self._connection = duckdb.connect(config={"temp_directory": "", "autoload_known_extensions": False})
         self._connection.execute(
             f"SET allowed_directories = [{_literal(str(home.tables_folder))}, {_literal(self._folder_pattern)}];"
+            "SET GLOBAL parquet_metadata_cache = true;"
             "SET enable_external_access = false; SET lock_configuration = true"
         )
 

@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from footval_dagster.decisions.moments import Moment
 from footval_dagster.decisions.pay import Amount, deal_cost, player_deal, player_pay, wage_estimates
 from footval_dagster.errors import FootvalError
 from footval_dagster.store.reader import Store
 
+JULY = Moment(2022, date(2023, 7, 15), False, "2022")
 FEE, RESALE = Amount(20e6, 14e6, 30e6), Amount(12e6, 6e6, 25e6)
 
 
@@ -64,27 +66,27 @@ def test_impossible_terms_are_refused(fee, years):
 
 def test_a_players_deal_uses_the_stored_estimates(db):
     row = someone(db, "EUR")
-    assert player_pay(db, row["player_id"], 2022)["fair_wage"] == row["fair_wage"]
-    cost = player_deal(db, row["player_id"], 2022, years=2, fee=FEE)
+    assert player_pay(db, row["player_id"], JULY)["fair_wage"] == row["fair_wage"]
+    cost = player_deal(db, row["player_id"], JULY, years=2, fee=FEE)
     assert cost.wages.value == pytest.approx(2 * max(row["wage"], row["fair_wage"]))
     assert cost.total.value == pytest.approx(FEE.value + cost.wages.value - cost.resale.value)
 
 
 def test_a_dollar_wage_gives_no_total(db):
-    cost = player_deal(db, someone(db, "USD")["player_id"], 2022, years=2, fee=FEE)
+    cost = player_deal(db, someone(db, "USD")["player_id"], JULY, years=2, fee=FEE)
     assert (cost.wages.currency, cost.total) == ("USD", None)
 
 
 def test_a_replay_sees_no_later_estimate(db):
     player = someone(db, "EUR")["player_id"]
-    assert player_deal(db, player, 2022, years=2, fee=FEE, as_of=date(2023, 1, 1)).resale is None
-    assert player_pay(db, player, 2010) is None
+    assert player_deal(db, player, Moment(2022, date(2023, 1, 1), False, ""), 2, FEE, FEE).resale is None
+    assert player_pay(db, player, Moment(2010, date(2011, 7, 15), False, "")) is None
 
 
 def test_any_valued_player_gets_a_wage_in_euros(db):
     row = someone(db, "EUR")
     players = pd.DataFrame({"player_id": [row["player_id"], -1, -2, -3], "market_value_eur": [1e5, 1e6, 9e6, None]})
-    quotes = wage_estimates(db, 2022, players.assign(age=25.0))
+    quotes = wage_estimates(db, JULY, players.assign(age=25.0))
     assert quotes["basis"].fillna("").tolist() == ["known wage", "market's curve", "market's curve", ""]
     assert quotes["wage_eur"][0] == quotes["low_eur"][0] == quotes["high_eur"][0] == row["wage"]
     assert quotes["low_eur"][1] < quotes["wage_eur"][1] < quotes["wage_eur"][2]
@@ -95,6 +97,6 @@ def test_a_target_is_not_quoted_below_his_present_wage(db):
     row = someone(db, "EUR")
     buyer = db.rows("SELECT min(club_id) AS id FROM wage_curves WHERE club_id != ?", [row["club_id"]])[0]["id"]
     players = pd.DataFrame({"player_id": row["player_id"], "market_value_eur": [1e3, 9e8], "age": 25.0})
-    quotes = wage_estimates(db, 2022, players, buyer)
+    quotes = wage_estimates(db, JULY, players, buyer)
     assert quotes["basis"].tolist() == ["known wage", "club's curve"]
     assert (quotes["low_eur"] >= row["wage"]).all()

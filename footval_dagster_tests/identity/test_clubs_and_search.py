@@ -1,8 +1,11 @@
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from footval_dagster.identity.clubs import link_clubs
-from footval_dagster.identity.search import find_players
+from footval_dagster.identity.search import find_players, fold_all
+from footval_dagster.tables.spelling import fold
 
 
 def clubs(*names):
@@ -49,3 +52,8 @@ ROWS = [
 )
 def test_search_forgives_accents_and_typos_and_lists_namesakes(typed, rows):
     assert [id(row) for row in find_players(typed, ROWS)] == [id(ROWS[row]) for row in rows]
+
+
+@given(st.lists(st.text() | st.sampled_from(["N'Golo  Kanté", "O\u2019Neill-Ødegaard Jr.", "\n", "손흥민"])))
+def test_names_fold_together_as_they_do_alone(names):
+    assert fold_all(names) == [fold(name) for name in names]

@@ -19,7 +19,7 @@ from footval_dagster.decisions.pay import wage_estimates
 from footval_dagster.decisions.plan.optimiser import Option
 from footval_dagster.decisions.plan.reach import Reach, just_moved
 from footval_dagster.decisions.plan.request import PlanRequest
-from footval_dagster.decisions.plan.rules import LINE_OF, Line, PlanRules
+from footval_dagster.decisions.plan.rules import FORMATION_LINE, Line, PlanRules
 from footval_dagster.decisions.search import cards_of, one_player
 from footval_dagster.errors import FootvalError
 from footval_dagster.impact.league import League
@@ -65,7 +65,7 @@ def _wages(market: Market, club: Club, squad: Iterable[int]) -> pd.Series:
     players = pd.DataFrame({name: cards.column(name).filled(np.nan) for name in ("market_value_eur", "age")}, cards.ids)
     players = players.reindex(players.index.append(pd.Index(list(squad), dtype="int64").difference(players.index)))
     players["player_id"] = players.index
-    wages = wage_estimates(market.db, market.moment.pay_season, players, club.club_id)["wage_eur"]
+    wages = wage_estimates(market.db, market.moment, players, club.club_id)["wage_eur"]
     for card in cards.of(market.sheet.terms()).values():
         if "wage_eur" in card.from_sheet:
             wages.loc[card.player_id] = card.wage_eur or 0.0
@@ -96,7 +96,7 @@ def _option(card: Card, rated: Any, league: League, home: list[str], rules: Plan
     domestic = not home or card.country in home
     return Option(
         player_id=card.player_id,
-        line=LINE_OF.get(card.position or "") or _LINE_OF_ROLE.get(rated.role, "midfielders"),
+        line=FORMATION_LINE.get(card.position or "") or _LINE_OF_ROLE.get(rated.role, "midfielders"),
         quality=max(rated.rating - league.stand_in, 0.0),
         own=own,
         fee=0.0 if own and card.loan else card.price_eur or 0.0,

@@ -9,7 +9,7 @@ from footval_dagster.settings import Section
 
 Line = Literal["goalkeepers", "centre_backs", "full_backs", "midfielders", "attackers"]
 
-LINE_OF: dict[str, Line] = {
+FORMATION_LINE: dict[str, Line] = {
     "GK": "goalkeepers",
     "CD": "centre_backs",
     "FB": "full_backs",

@@ -25,6 +25,7 @@ from footval_dagster.decisions.whatif import describe, simulation_settings
 from footval_dagster.errors import FootvalError
 from footval_dagster.impact.simulation import compare
 from footval_dagster.tables.seasons import season_label
+from footval_dagster.tables.shared import Z_80
 
 # Between plans with about the same points, these choose the cheaper and the quieter one.
 POINTS_PER_EURO = 0.01 / 1e6
@@ -32,7 +33,6 @@ POINTS_PER_MOVE = 0.05
 MILLIONS_PER_MOVE = 0.5
 _TYPICAL_GAIN = 3.0
 """Revenue is not linear in points, so its slope is measured over a gain of this many."""
-_Z_80 = NormalDist().inv_cdf(0.9)
 
 
 @dataclass(frozen=True)
@@ -214,8 +214,8 @@ class _Planner:
             wage_bill_eur=wages if self.pool.has_wages else None,
             money_eur=None if revenue is None or self.eur_rate is None else revenue * self.eur_rate + trading,
             simulated=simulated,
-            points_low=gain - _Z_80 * spread,
-            points_high=gain + _Z_80 * spread,
+            points_low=gain - Z_80 * spread,
+            points_high=gain + Z_80 * spread,
             p_worse=NormalDist(gain, spread).cdf(0) if spread else float(gain < 0),
             gap=choice.gap if math.isfinite(choice.gap) else 0.0,
         )
