@@ -51,11 +51,13 @@ class Footval:
         with self._store.snapshot() as db:
             yield Market(db, self.season)
 
-    def add(self, *paths: Path | str, league: str | None = None, season: int | None = None) -> Added:
+    def add(
+        self, *paths: Path | str, league: str | None = None, season: int | None = None, source: str | None = None
+    ) -> Added:
         """Takes files or folders into the inbox, as `footval add` does. See its `skipped` and `refused`."""
         from footval_dagster.pipeline.adding import add
 
-        return add(self.home, paths, league, season)
+        return add(self.home, paths, league, season, source=source)
 
     def build(self, *groups: str) -> Built:
         """Rebuilds what is stale, as `footval build` does."""

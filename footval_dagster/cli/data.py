@@ -21,6 +21,7 @@ def add(
     league: Annotated[str | None, typer.Option(help="For files whose content and path don't tell it.")] = None,
     season: Annotated[str | None, typer.Option(help="Likewise: 2023 or 2023-24.")] = None,
     downloaded: Annotated[str | None, typer.Option(help="When the files were downloaded, as YYYY-MM-DD.")] = None,
+    source: Annotated[str | None, typer.Option(help="For a file that two sources could read: which it is.")] = None,
     home: HomeOption = None,
 ) -> None:
     """Take files or folders into the inbox, telling each one's source from its content."""
@@ -31,11 +32,18 @@ def add(
         raise FootvalError(f"--downloaded {day} lies in the future.")
     with progress_line() as progress:
         added = adding.add(
-            Home.for_real_data(home), paths, league, parse_season(season), day, redate=True, progress=progress
+            Home.for_real_data(home),
+            paths,
+            league,
+            parse_season(season),
+            day,
+            source=source,
+            redate=True,
+            progress=progress,
         )
-    for source, count in sorted(Counter(file.source for file in added.taken).items()):
-        rows = sum(file.rows for file in added.taken if file.source == source)
-        print(f"Added {count} {source} file{'s' * (count != 1)}, {rows:,} rows.")
+    for name, count in sorted(Counter(file.source for file in added.taken).items()):
+        rows = sum(file.rows for file in added.taken if file.source == name)
+        print(f"Added {count} {name} file{'s' * (count != 1)}, {rows:,} rows.")
     if added.unchanged:
         print(f"Already in the inbox: {len(added.unchanged)}.")
     for reason in added.skipped:

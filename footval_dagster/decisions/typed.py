@@ -12,7 +12,7 @@ Model = TypeVar("Model", bound=BaseModel)
 def _euros(typed: Any) -> Any:
     if not isinstance(typed, str):
         return typed
-    from footval_dagster.sources.reading.numbers import parse_currency, parse_money
+    from footval_dagster.sources.cells.numbers import parse_currency, parse_money
 
     amount = parse_money(typed)
     if amount is None or parse_currency(typed) not in (None, "EUR"):

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from fnmatch import fnmatch
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from footval_dagster.errors import BadInput, FootvalError
 from footval_dagster.pipeline.graph import Graph, footval_graph
-from footval_dagster.pipeline.intake import Intake, Parsed, check_size
+from footval_dagster.pipeline.intake import Intake, Parsed
+from footval_dagster.sources.reading.content import as_file, refuse_file_size
 from footval_dagster.store import inbox
 from footval_dagster.store.files import file_digest
 from footval_dagster.store.home import Home
@@ -35,6 +36,7 @@ def add(
     season: int | None = None,
     downloaded: date | None = None,
     *,
+    source: str | None = None,
     made_up: bool = False,
     redate: bool = False,
     progress: Callable[[str], None] = lambda _: None,
@@ -42,29 +44,32 @@ def add(
 ) -> Added:
     """Add files and folders. `made_up` marks the demo's own, the only data that a demo home takes.
 
+    `source` settles files that several sources could read.
     Content that is already there keeps its earliest download date, unless `redate` corrects it.
     """
     files = _files_in(home, paths)
     graph = graph or footval_graph()
-    sources = {source.name: source for source in graph.source_of.values()}
+    sources = {each.name: each for each in graph.source_of.values()}
+    if source and source not in sources:
+        raise FootvalError(f"There is no source {source}. The sources: {', '.join(sorted(sources))}.")
     intake = Intake(home, graph)
     present = {entry.id: entry for entry in inbox.entries(home)}
     outcome = Added()
-    for number, path in enumerate(files, start=1):
+    for number, (path, folder) in enumerate(files.items(), start=1):
         progress(f"reading {path.name} ({number} of {len(files)})")
         try:
-            check_size(path)  # Before the file is hashed, so that it is refused at once.
+            refuse_file_size(as_file(path))  # Before the file is hashed, so that it is refused at once.
         except BadInput as error:
-            outcome.refused.append(str(error))
+            outcome.refused.append(f"{folder}{error}")
             continue
         given_as = "/".join(path.parts[1:][-1 - _FOLDERS_KEPT :])
-        entry = Entry(path, file_digest(path), given_as, league, season, downloaded)
+        entry = Entry(path, file_digest(path), given_as, league, season, downloaded, source)
         if earlier := present.get(entry.id):
             entry = _with_news(earlier, entry, redate)
         taken = intake.take(entry)
         for member in taken.members:
             if member.problem:
-                (outcome.refused if member.is_bad else outcome.skipped).append(member.problem)
+                (outcome.refused if member.is_bad else outcome.skipped).append(folder + _within(entry, member))
         good = [member for member in taken.members if not member.problem]
         if not good or entry == earlier:
             outcome.unchanged += good
@@ -78,7 +83,8 @@ def add(
             replaced += [
                 old for old in present.values() if old is not earlier and _same_sheet(intake, old, entry, good)
             ]
-        present = {name: old for name, old in present.items() if old not in replaced}
+        for old in replaced:
+            del present[old.id]
         present[entry.id] = inbox.put(home, entry, instead_of=replaced)
         outcome.taken += good
     return outcome
@@ -109,8 +115,9 @@ def remove(home: Home, names: Sequence[str]) -> list[Path]:
     return [inbox.take_out(home, entry) for entry in chosen.values()]
 
 
-def _files_in(home: Home, paths: Iterable[Path | str]) -> list[Path]:
-    files = []
+def _files_in(home: Home, paths: Iterable[Path | str]) -> dict[Path, str]:
+    """Each file, with the folders that lead to it from the path given, as messages show them."""
+    files: dict[Path, str] = {}
     for path in (Path(path).expanduser().resolve() for path in paths):
         if not path.exists():
             raise FootvalError(f"{path} does not exist.")
@@ -119,8 +126,16 @@ def _files_in(home: Home, paths: Iterable[Path | str]) -> list[Path]:
             inside = [file for file in inside if not file.is_relative_to(home.path)]
         if not inside:
             raise FootvalError(f"{path} holds no files.")
-        files += inside
-    return list(dict.fromkeys(files))
+        files |= {file: file.relative_to(path.parent).as_posix().removesuffix(file.name) for file in inside}
+    return files
+
+
+def _within(entry: Entry, member: Parsed) -> str:
+    """A problem, after the archive and its folders if the file lies in one."""
+    if member.given_as == entry.given_as:
+        return str(member.problem)
+    inside = PurePosixPath(member.given_as).relative_to(entry.given_as[: -len(".zip")])
+    return f"{entry.path.name / inside.parent}/{member.problem}"
 
 
 def _with_news(earlier: Entry, again: Entry, redate: bool) -> Entry:
@@ -130,6 +145,7 @@ def _with_news(earlier: Entry, again: Entry, redate: bool) -> Entry:
         earlier,
         league=again.league or earlier.league,
         season=again.season or earlier.season,
+        source=again.source or earlier.source,
         downloaded=(redate and again.downloaded) or min(dates, default=None),
     )
 

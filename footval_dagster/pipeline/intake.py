@@ -9,6 +9,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field, replace
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
@@ -21,16 +22,20 @@ from footval_dagster.errors import BadInput, FootvalError, NeedsOption
 from footval_dagster.pipeline.graph import Graph
 from footval_dagster.settings import Section
 from footval_dagster.sources.reading import why_unreadable
-from footval_dagster.sources.source import InputFile
+from footval_dagster.sources.reading.content import refuse_file_size, refuse_unpacked_size
+from footval_dagster.sources.source import InputFile, Source, claimants
 from footval_dagster.store import inbox
 from footval_dagster.store.files import digest, read_json, write_json, write_whole
 from footval_dagster.store.home import Home
 from footval_dagster.store.inbox import Entry
 from footval_dagster.tables.seasons import seasons_known_in
 
-UNRECOGNISED = "not a format that footval knows"
 _TABULAR = {".csv", ".tsv", ".gz", ".xlsx", ".xls", ".json", ".parquet"}
 _NOT_DATA = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".docx", ".pptx", ".py"}
+
+
+class _Unrecognised(BadInput):
+    """A file that may be sound, but is of no use."""
 
 
 class Headers(Section):
@@ -69,11 +74,6 @@ class Taken:
         return any(member.problem is None for member in self.members)
 
 
-def check_size(path: Path) -> None:
-    if path.stat().st_size > limits.MAX_FILE_BYTES:
-        raise BadInput(path.name, f"larger than the limit of {limits.MAX_FILE_BYTES // 2**20:,} MiB")
-
-
 class Intake:
     def __init__(self, home: Home, graph: Graph) -> None:
         self._home = home
@@ -94,7 +94,7 @@ class Intake:
             return taken
         key = self._key(entry)
         try:
-            members = [self._parse(key, number, file) for number, file in enumerate(self._unpack(entry))]
+            members = [self._parse(key, number, file, entry.source) for number, file in enumerate(self._unpack(entry))]
         except BadInput as error:
             members = [Parsed(entry.given_as, problem=str(error), is_bad=True, code=self._code[None])]
         write_json(self._folder / key / "members.json", [asdict(member) for member in members])
@@ -120,15 +120,21 @@ class Intake:
         return sorted(found.values(), key=lambda taken: (taken.entry.content, taken.key))
 
     def stacked_parts(self, files: list[tuple[Taken, Parsed]]) -> dict[str, pd.DataFrame]:
+        """Each part's rows from all these files, with the file that each row came from."""
         stacks = defaultdict(list)
         for taken, member in files:
+            origin = {
+                "file": pa.scalar(PurePosixPath(member.given_as).name),
+                "file_id": pa.scalar(taken.entry.content),
+                "downloaded": pa.scalar(taken.entry.downloaded, pa.date32()).cast(pa.timestamp("us")),
+            }
             for name, stored in member.parts.items():
-                frame = pq.ParquetFile(self._folder / taken.key / stored).read(use_threads=False).to_pandas()
-                origin = {"file": PurePosixPath(member.given_as).name, "file_id": taken.entry.content}
-                downloaded = pd.Series(taken.entry.downloaded, index=frame.index, dtype="datetime64[us]")
-                added = pd.DataFrame(origin | {"downloaded": downloaded}, index=frame.index)
-                stacks[name].append(pd.concat([frame.drop(columns=list(added), errors="ignore"), added], axis=1))
-        return {name: pd.concat(frames, ignore_index=True) for name, frames in stacks.items()}
+                table = pq.ParquetFile(self._folder / taken.key / stored).read(use_threads=False)
+                table = table.drop_columns([column for column in origin if column in table.column_names])
+                for column, value in origin.items():
+                    table = table.append_column(column, pa.repeat(value, len(table)))
+                stacks[name].append(table)
+        return {name: _stacked(stacks.pop(name)) for name in list(stacks)}
 
     def sweep(self, in_use: list[Taken]) -> None:
         keys = {taken.key for taken in in_use}
@@ -138,12 +144,13 @@ class Intake:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def _key(self, entry: Entry) -> str:
-        return digest(entry.content, entry.given_as, entry.league, entry.season, entry.downloaded, self._headers)
+        said = entry.given_as, entry.league, entry.season, entry.downloaded, entry.source
+        return digest(entry.content, *said, self._headers)
 
     def _unpack(self, entry: Entry) -> Iterator[InputFile]:
         name = entry.path.name
-        check_size(entry.path)
         file = InputFile(entry.path, entry.given_as, entry.league, entry.season, entry.downloaded, self._headers)
+        refuse_file_size(file)
         if entry.path.suffix.lower() != ".zip":
             yield file
             return
@@ -152,8 +159,7 @@ class Intake:
                 members = archive.infolist()
                 if len(members) > limits.MAX_ARCHIVE_MEMBERS:
                     raise BadInput(name, f"holds more than the limit of {limits.MAX_ARCHIVE_MEMBERS:,} files")
-                if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
-                    raise BadInput(name, f"unpacks past the limit of {limits.MAX_UNPACKED_BYTES // 2**20:,} MiB")
+                refuse_unpacked_size(file, sum(member.file_size for member in members))
                 archive.extractall(folder)
                 if not (paths := inbox.files_under(Path(folder))):
                     raise BadInput(name, "the archive is empty")
@@ -163,16 +169,22 @@ class Intake:
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise BadInput(name, f"the archive is damaged, cut off or locked ({error})") from error
 
-    def _parse(self, key: str, number: int, file: InputFile) -> Parsed:
+    def _source_of(self, file: InputFile, chosen: str | None) -> Source:
+        sources = [source for source in self._sources.values() if chosen in (None, source.name)]
+        claiming = [] if file.path.suffix.lower() in _NOT_DATA else claimants(file, sources)
+        if len(claiming) > 1:
+            names = " and of ".join(sorted(source.name for source in claiming))
+            raise NeedsOption(file.name, f"has the columns of {names}; say which it is with --source")
+        if claiming:
+            return claiming[0]
+        if _TABULAR & {suffix.lower() for suffix in file.path.suffixes} and (fault := why_unreadable(file)):
+            raise BadInput(file.name, fault)
+        raise _Unrecognised(file.name, f"not a format of {chosen}" if chosen else "not a format that footval knows")
+
+    def _parse(self, key: str, number: int, file: InputFile, chosen: str | None) -> Parsed:
         name = None
         try:
-            is_data = file.path.suffix.lower() not in _NOT_DATA
-            source = next((source for source in self._sources.values() if is_data and source.recognises(file)), None)
-            if source is None:
-                fault = why_unreadable(file) if _TABULAR & {suffix.lower() for suffix in file.path.suffixes} else None
-                return Parsed(
-                    file.given_as, None, f"{file.name}: {fault or UNRECOGNISED}", bool(fault), self._code[None]
-                )
+            source = self._source_of(file, chosen)
             name = source.name
             frames = source.read(file)
             parts = {part: _parquet(frame) for part, frame in frames.items()}
@@ -180,13 +192,21 @@ class Intake:
             raise
         except Exception as error:  # Whatever one file does to its reader must not block the others.
             cause = str(error) if isinstance(error, FootvalError) else f"{file.name}: can't be read ({error!r})"
-            return Parsed(file.given_as, name, cause, is_bad=not isinstance(error, NeedsOption), code=self._code[name])
+            is_bad = not isinstance(error, NeedsOption | _Unrecognised)
+            return Parsed(file.given_as, name, cause, is_bad, self._code[name])
         stored = {part: f"{number}-{place}.parquet" for place, part in enumerate(parts)}
         for part, content in parts.items():
             write_whole(self._folder / key / stored[part], content)
         rows = max(map(len, frames.values()), default=0)
         seasons = sorted({season for frame in frames.values() for season in _seasons_in(frame)})
         return Parsed(file.given_as, name, code=self._code[name], parts=stored, rows=rows, seasons=seasons)
+
+
+def _stacked(tables: list[pa.Table]) -> pd.DataFrame:
+    """Files with the same columns are joined in Arrow, which copies nothing, and become a frame together."""
+    runs = [pa.concat_tables(run) for _, run in groupby(tables, lambda t: (t.schema, t.schema.metadata))]
+    tables.clear()
+    return pd.concat([run.to_pandas(use_threads=False) for run in runs], ignore_index=True)
 
 
 def _parquet(frame: pd.DataFrame) -> bytes:

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime
 
+import numpy as np
 import pandas as pd
 
 from footval_dagster.errors import BadInput
 from footval_dagster.sources.pay.payroll import is_payroll
-from footval_dagster.sources.reading import Sheet, fold_header, has_columns, read_sheet
-from footval_dagster.sources.reading.amounts import headers_with_units, read_amounts
+from footval_dagster.sources.pay.periods import LEAST_ANNUAL_WAGE, PER_YEAR, periods_of, without_periods
+from footval_dagster.sources.reading import Sheet, fold_header, has_columns, parse_season, read_sheet
+from footval_dagster.sources.reading.amounts import amount_column, headers_with_units, read_amounts
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.club_sheet import CLUB_SHEET, SHEET_AMOUNTS
 from footval_dagster.tables.table import Table
@@ -34,29 +38,31 @@ _AMOUNTS = (*SHEET_AMOUNTS, "weekly_wage", "annual_wage")
 _AMOUNT_HEADERS = {column: headers_with_units(column, *ALIASES.get(column, [])) for column in _AMOUNTS}
 _TELLING_ALIASES = ALIASES | {column: list(headers) for column, headers in _AMOUNT_HEADERS.items()}
 _TELLING_ALIASES["demand"] = list(headers_with_units("demand", "wage demand", "weekly demand", "annual demand"))
-# Providers use these too, so they are read but don't mark a file as a club's own.
+# Providers use these too, so they mark a file as a club's own only if no other source claims it.
 _PROVIDERS_CONTRACT_END = ["contract expires", "contract end date", "contract expiry date", "contract expiration date"]
 _ALL_ALIASES = _TELLING_ALIASES | {"contract_end": [*ALIASES["contract_end"], *_PROVIDERS_CONTRACT_END]}
 _MONEY_WORD = re.compile(r"wage|salary|amount|demand|asking|clause|loan.?fee", re.IGNORECASE)
 TERMS = ("contract_end", "asking_price", "release_clause", "loan_fee", "unavailable", "home_grown")
-PAYMENTS_A_YEAR = {"week": 52, "weekly": 52, "month": 12, "monthly": 12, "year": 1, "yearly": 1, "annual": 1}
-_PROVIDERS_COLUMNS = ("season", "season_end_year", "season_start_year", "last_season", "minutes played", "url")
+_PROVIDERS_COLUMNS = ("season_end_year", "season_start_year", "last_season", "minutes played", "url")
+# `Jun-27` is how a spreadsheet shows June 2027, whereas `June 27` is a day.
+_MONTH_AND_YEAR = re.compile(r"(?i)([a-z]{3})[a-z]*\.?(?:[ /-]+20|-| ?')(\d\d)|(0?[1-9]|1[0-2])[./-]20(\d\d)")
 
 
-def recognises(file: InputFile) -> bool:
+def _has_terms(file: InputFile, aliases: Mapping[str, list[str]]) -> bool:
     def has_any(*names: str) -> bool:
-        return has_columns(file, *names, at_least=1, aliases=_TELLING_ALIASES)
+        return has_columns(file, *names, at_least=1, aliases=aliases)
 
-    # The fantasy game's list of clubs also has `name` and `unavailable`.
-    if has_columns(file, "short_name", "strength"):
-        return False
-    if not has_any("name", "player_id") or not has_any(*TERMS, "demand") or is_payroll(file):
+    if not has_any("name", "player_id") or not has_any(*TERMS, "demand"):
         return False
     return has_any("asking_price", "release_clause", "unavailable", "demand") or not has_any(*_PROVIDERS_COLUMNS)
 
 
-def _amount(sheet: Sheet, column: str) -> tuple[pd.Series, pd.Series]:
-    amount, currency = read_amounts(sheet, _AMOUNT_HEADERS[column])
+def recognises(file: InputFile) -> bool:
+    # The fantasy game's list of clubs also has `name` and `unavailable`.
+    return _has_terms(file, _ALL_ALIASES) and not has_columns(file, "short_name", "strength") and not is_payroll(file)
+
+
+def _with_currency(amount: pd.Series, currency: pd.Series) -> tuple[pd.Series, pd.Series]:
     return amount, currency.fillna("EUR").where(amount.notna())
 
 
@@ -69,23 +75,36 @@ def _refuse_unread_amounts(sheet: Sheet) -> None:
             raise BadInput(sheet.file.name, f"can't tell what {header!r} holds; {fix}")
 
 
-def _annual_wage(sheet: Sheet) -> tuple[pd.Series, pd.Series]:
-    wage, currency = _amount(sheet, "wage")
-    payments = sheet.choice("period", PAYMENTS_A_YEAR).astype(float)
+def _wage_under(sheet: Sheet, name: str) -> tuple[pd.Series, pd.Series]:
+    column, _ = amount_column(sheet, _AMOUNT_HEADERS[name])
+    payments = periods_of(sheet, column, with_period_column=name == "wage").map(PER_YEAR).astype(float)
+    least = LEAST_ANNUAL_WAGE / payments.fillna(np.inf)
+    amount, currency = read_amounts(without_periods(sheet, column), _AMOUNT_HEADERS[name], least)
     advice = "name the column weekly_wage or annual_wage, or add a column period"
-    sheet.refuse(wage.notna() & payments.isna(), f"the wage could be for a week or a year; {advice}")
-    wage = wage * payments
-    for column, times in (("annual_wage", 1), ("weekly_wage", 52)):
-        amount, its_currency = _amount(sheet, column)
-        wage, currency = wage.fillna(amount * times), currency.fillna(its_currency)
+    sheet.refuse(amount.notna() & payments.isna(), f"the wage could be for a week or a year; {advice}")
+    return _with_currency(amount * payments, currency)
+
+
+def _annual_wage(sheet: Sheet) -> tuple[pd.Series, pd.Series]:
+    wage, currency = _wage_under(sheet, "wage")
+    for column in ("annual_wage", "weekly_wage"):
+        amount, its_currency = _wage_under(sheet, column)
+        wage, currency = wage.fillna(amount), currency.fillna(its_currency)
     return wage, currency
 
 
-def _contract_end(sheet: Sheet) -> pd.Series:
-    """A bare year means its 30 June, as clubs write it."""
-    years = sheet.parsed("contract_end", lambda text: re.fullmatch(r"\s*(20\d\d)(\.0)?\s*", text) and text.strip()[:4])
-    dates = sheet.where(years.isna()).date("contract_end").set_axis(years.index[years.isna()])
-    return pd.to_datetime(years.astype("str") + "-06-30").astype(dates.dtype).fillna(dates)
+def _last_day(text: str) -> str:
+    """As clubs write it: a year or a season ends on 30 June, and a month on its last day. All else stays as it is."""
+    text = text.strip()
+    if year := re.fullmatch(r"(20\d\d)(\.0)?", text):
+        return f"{year[1]}-06-30"
+    with suppress(ValueError):
+        if named := _MONTH_AND_YEAR.fullmatch(text):
+            month = int(named[3] or datetime.strptime(named[1], "%b").month)
+            return str(pd.Period(year=2000 + int(named[2] or named[4]), month=month, freq="M").end_time.date())
+        if re.fullmatch(r"20\d\d[/-](20)?\d\d", text) and (season := parse_season(text)):
+            return f"{season + 1}-06-30"
+    return text
 
 
 def read(file: InputFile) -> Mapping[str, pd.DataFrame]:
@@ -96,11 +115,14 @@ def read(file: InputFile) -> Mapping[str, pd.DataFrame]:
         **{name: sheet.text(name) for name in ("name", "club", "note")},
         **{name: sheet.date(name) for name in ("date", "birth_date")},
         **{name: sheet.boolean(name) for name in ("loan", "unavailable", "home_grown")},
-        contract_end=_contract_end(sheet),
+        contract_end=sheet.with_text("contract_end", sheet.parsed("contract_end", _last_day, "str")).date(
+            "contract_end"
+        ),
     )
     sheet.refuse(rows["name"].isna() & rows["player_id"].isna(), "has neither a name nor a player_id")
     for name in SHEET_AMOUNTS:
-        rows[name], rows[f"{name}_currency"] = _annual_wage(sheet) if name == "wage" else _amount(sheet, name)
+        amounts = _annual_wage(sheet) if name == "wage" else _with_currency(*read_amounts(sheet, _AMOUNT_HEADERS[name]))
+        rows[name], rows[f"{name}_currency"] = amounts
     return {"rows": rows}
 
 
@@ -119,4 +141,5 @@ CLUB_SHEETS = Source(
     combine,
     replaces=True,
     annotates=True,
+    is_sure=lambda file: _has_terms(file, _TELLING_ALIASES),
 )

@@ -30,9 +30,16 @@ def recognises(file: InputFile) -> bool:
         return has_columns(file, *names, at_least=1, aliases=_ALIASES)
 
     # Without a decision, only the sheet's name or our own column names tell it from a list of players.
-    says_so = has("decision") or "correction" in file.name.lower()
-    ours = has_columns(file, "source_player_id", "source_name", at_least=1) and not has("minutes", "confidence")
-    return (says_so or ours) and has(*_TARGETS)
+    ours = _has_our_columns(file) and not has("minutes", "confidence")
+    return (has("decision") or _is_named_so(file) or ours) and has(*_TARGETS)
+
+
+def _has_our_columns(file: InputFile) -> bool:
+    return has_columns(file, "source_player_id", "source_name", at_least=1)
+
+
+def _is_named_so(file: InputFile) -> bool:
+    return "correction" in file.name.lower()
 
 
 def _source_id(text: str) -> str | None:
@@ -80,4 +87,5 @@ LINK_CORRECTIONS = Source(
     combine,
     replaces=True,
     annotates=True,
+    is_sure=lambda file: _has_our_columns(file) or _is_named_so(file),
 )

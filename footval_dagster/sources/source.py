@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path, PurePosixPath
@@ -54,6 +54,14 @@ class Source:
     """People edit this sheet, so adding it again under the same name replaces the earlier copy."""
     annotates: bool = False
     """It only comments on loaded data (corrections, nominees, rules), so a demo home takes it too."""
+    is_sure: Callable[[InputFile], bool] = lambda _: True
+    """False where it recognises a file only by columns that others have too, and so gives way to another source."""
+
+
+def claimants(file: InputFile, sources: Iterable[Source]) -> list[Source]:
+    """The sources with the best claim to a file. More than one is an ambiguity, for the user to settle."""
+    claiming = [source for source in sources if source.recognises(file)]
+    return [source for source in claiming if source.is_sure(file)] or claiming
 
 
 def newest_last(rows: pd.DataFrame, *first: str) -> pd.DataFrame:

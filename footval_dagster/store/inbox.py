@@ -26,6 +26,8 @@ class Entry:
     league: str | None = None
     season: int | None = None
     downloaded: date | None = None
+    source: str | None = None
+    """The source that the user chose, where several could read the file."""
 
     @property
     def id(self) -> str:
@@ -79,7 +81,7 @@ def _entry(home: Home, place: str, content: str) -> Entry:
 def put(home: Home, entry: Entry, instead_of: list[Entry]) -> Entry:
     """Copy a file in, or update the note of the copy that is there."""
     folder = home.inbox_folder / "added" / entry.id
-    note = {"given_as": entry.given_as, "league": entry.league, "season": entry.season, "downloaded": entry.downloaded}
+    note = {name: value for name, value in vars(entry).items() if name not in ("path", "content")}
     landing = temporary_beside(folder)
     with home.lock("inbox"):
         try:

@@ -86,7 +86,7 @@ def test_a_sheet_saved_by_a_continental_excel_reads_the_same(tmp_path):
         ("player,asking_price,Wage (£k/week)\nA B,1m,40\n", "can't tell what 'Wage"),
         ("player,contract_end,amount\nA B,2026,40k\n", "can't tell what 'amount'"),
         ("player,asking_price,currency\nA B,1m,quid\n", "row 2: 'quid' in 'currency'"),
-        ("player,Asking price (€m)\nA B,2m\n", "row 2: '2m'"),
+        ("player,Asking price (€m)\nA B,2000000\n", "row 2: is too large for the unit"),
         ("player,Asking price (€),Asking price (£)\nA B,2m,\nC D,,1m\n", "row 3: .* keep one"),
         ("player,asking_price\n,1m\n", "row 2: has neither a name nor a player_id"),
     ],

@@ -36,9 +36,27 @@ def test_a_folder_names_what_it_skips_and_refuses(home, prices):
     prices_file(prices.parent, "bad.csv", {"2021-01-01": ""})
     (prices.parent / "notes.txt").write_text("nothing")
     added = add(home, [prices.parent], graph=GRAPH)
-    assert (len(added.taken), added.refused) == (1, ["bad.csv, row 2: no amount"])
-    assert added.skipped == ["notes.txt: not a format that footval knows"]
+    assert (len(added.taken), added.refused) == (1, ["given/bad.csv, row 2: no amount"])
+    assert added.skipped == ["given/notes.txt: not a format that footval knows"]
     assert [entry.path.name for entry in inbox.entries(home)] == ["prices.csv"]
+
+
+def test_a_message_says_where_in_a_folder_or_archive_the_file_lies(home, tmp_path):
+    (tmp_path / "data" / "2021").mkdir(parents=True)
+    with zipfile.ZipFile(tmp_path / "data" / "2021" / "all.zip", "w") as archive:
+        archive.writestr("docs/README.md", "Prices")
+    [skipped] = add(home, [tmp_path / "data"], graph=GRAPH).skipped
+    assert skipped.startswith("data/2021/all.zip/docs/README.md: ")
+
+
+def test_a_file_that_two_sources_claim_waits_for_the_user_to_say_which(home, tmp_path, footval):
+    export = tmp_path / "Serie A 21-22.csv"
+    export.write_text("Player,Minutes played,Duels per 90,Asking price\nAna,900,3,2m\n")
+    assert "club_sheets and of wyscout; say which it is with --source" in add(home, [export]).skipped[0]
+    assert "The sources: " in footval("add", export, "--source", "scout", "--home", home.path).stderr
+    assert "not a format of fpl" in add(home, [export], source="fpl").skipped[0]
+    assert footval("add", export, "--source", "club_sheets", "--home", home.path).exit_code == 0
+    assert [member.source for member in add(home, [export]).unchanged] == ["club_sheets"]
 
 
 def test_an_edited_sheet_replaces_its_earlier_copy(home, prices):
@@ -58,7 +76,7 @@ def test_archives_are_read_unless_cut_off_or_too_large(home, prices, tmp_path, m
     (tmp_path / "cut.zip").write_bytes((tmp_path / "good.zip").read_bytes()[:40])
     assert "cut.zip: the archive is damaged" in add(home, [tmp_path / "cut.zip"], graph=GRAPH).refused[0]
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10)
-    assert "unpacks past the limit" in add(home, [tmp_path / "large.zip"], graph=GRAPH).refused[0]
+    assert "unpacks to more than the limit" in add(home, [tmp_path / "large.zip"], graph=GRAPH).refused[0]
     with zipfile.ZipFile(tmp_path / "many.zip", "w") as archive:
         for number in range(limits.MAX_ARCHIVE_MEMBERS + 1):
             archive.writestr(str(number), "")

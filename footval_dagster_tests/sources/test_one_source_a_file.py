@@ -1,12 +1,12 @@
 import pytest
 
 from footval_dagster.pipeline.graph import footval_graph
-from footval_dagster.sources.source import InputFile
+from footval_dagster.sources.source import InputFile, claimants
 from footval_dagster.store.inbox import files_under
 
 
 def claims_on(file):
-    return [source.name for source in footval_graph().source_of.values() if source.recognises(file)]
+    return [source.name for source in claimants(file, footval_graph().source_of.values())]
 
 
 @pytest.mark.parametrize("folder", ["demo_files", "real_data"])
@@ -33,6 +33,13 @@ def test_no_file_is_claimed_by_two_sources(folder, request):
         ("squad.csv", "Player,Weekly wage (£),Home-grown", "club_sheets"),
         ("wages asked.csv", "Player,Club,Wage demand,Period", "club_sheets"),
         ("targets.csv", "Player,Year,Rank,Weekly wage,Asking price (€m)", "club_sheets"),
+        ("squad.csv", "Player,Contract end,Season", "club_sheets"),
+        ("squad.csv", "Player,Position,Contract expires,Wage per week", "club_sheets"),
+        ("targets.csv", "Player,Minutes played,Asking price", "club_sheets"),
+        ("targets.csv", "Player ID,Player name,Birth date,Position,Asking price", "club_sheets"),
+        ("targets.csv", "Player,Player ID,Contract end,Verdict", "club_sheets"),
+        ("staff.csv", "Player,Minutes played,Weekly wage (£)", "club_payroll"),
+        ("search.csv", "Player,Contract expires,Duels per 90", "wyscout"),
         ("golden boy 2022 shortlist.csv", "Full name,Club", "golden_boy_nominee_sheets"),
         ("vote.csv", "Year,Rank,Player,Club,Points", "golden_boy_jury_sheets"),
         ("rules.csv", "League,Position,Revenue (£m)", "revenue_rule_sheets"),

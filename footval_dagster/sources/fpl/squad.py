@@ -20,7 +20,8 @@ def read_squad(path: Path) -> list[str]:
             raise BadInput(path.name, "names no player")
         return [text]
     sheet = read_sheet(path, ["name"], ALIASES)
-    rows = zip(sheet.text("name", required=True), sheet.text("club"), sheet.number("paid"), strict=True)
+    paid_millions = sheet.money("paid", power=6) / 1e6
+    rows = zip(sheet.text("name", required=True), sheet.text("club"), paid_millions, strict=True)
     # The game's own data gives prices in tenths, and no player costs as much as 30 millions.
     return [
         name

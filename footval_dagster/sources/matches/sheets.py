@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from footval_dagster.errors import NeedsOption
+from footval_dagster.sources.cells.numbers import UNKNOWN
 from footval_dagster.sources.matches.common import (
     EXTRA_TIME,
     NORMAL_TIME,
@@ -16,8 +17,8 @@ from footval_dagster.sources.matches.common import (
     role_of,
     season_from_july,
 )
-from footval_dagster.sources.pay.payroll import is_payroll
 from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
+from footval_dagster.sources.reading.headers import find_header
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.tables.matches import ROLE_OF_POSITION, SHEETS
 from footval_dagster.tables.spelling import fold
@@ -26,6 +27,7 @@ from footval_dagster.tables.table import Table
 _SIDES = {"home": True, "h": True, "away": False, "a": False}
 _KINDS = {"goal": "goal", "penalty_goal": "goal", "own_goal": "own_goal", "red_card": "red_card"}
 _KINDS |= {"second_yellow": "red_card"}
+_SENT_OFF = dict.fromkeys(("sent_off", "red_card", "red", "second_yellow"), "yes")
 _IGNORED_KINDS = ("yellow_card", "substitution", "missed_penalty", "shootout_goal", "shootout_miss")
 _MINUTE = re.compile(r"(\d{1,3})(?:[.,]0+)?['’]?(?: ?\+ ?\d+['’]?)?")
 _LATEST_STOPPAGE = 105
@@ -35,8 +37,10 @@ _EVENT = ["match", "home", "minute", "kind", "player", "folder"]
 _PLAYER = ["player", "birth_date", "role"]
 
 
-def _minute(text: str) -> float:
+def _minute(text: str) -> float | None:
     """Added time belongs to the minute that it is added to."""
+    if text.strip() in UNKNOWN:
+        return None
     if not (found := _MINUTE.fullmatch(text.strip())):
         raise ValueError("is not a minute such as 67 or 45+2")
     return float(found[1])
@@ -61,7 +65,7 @@ def _player(sheet: Sheet) -> pd.Series:
 def _matches(sheet: Sheet) -> pd.DataFrame:
     # A fixture that has yet to be played has no score.
     sheet.require("home_goals", "away_goals")
-    sheet = sheet.where(sheet.text("home_goals").notna() | sheet.text("away_goals").notna())
+    sheet = sheet.where(sheet.integer("home_goals").notna() | sheet.integer("away_goals").notna())
     if not sheet.has("competition") and not sheet.file.league:
         raise NeedsOption(sheet.file.name, "names no competition; add a 'competition' column or use --league")
     days = sheet.date("date", required=True)
@@ -103,7 +107,7 @@ def _appearances(sheet: Sheet) -> pd.DataFrame:
             "starter": sheet.boolean("starter", required=True),
             "minute_on": sheet.parsed("minute_on", _minute, "float64"),
             "minute_off": sheet.parsed("minute_off", _minute, "float64"),
-            "sent_off": sheet.choice("off_reason", {"sent_off": "yes"}, strict=False).notna(),
+            "sent_off": sheet.choice("off_reason", _SENT_OFF, strict=False).notna(),
         }
     )
     unused_substitute = ~rows["starter"] & rows["minute_on"].isna() & rows["minute_off"].isna()
@@ -141,21 +145,25 @@ _LAYOUTS = {
 }
 
 
-def _layout(file: InputFile) -> str | None:
+def _layouts(file: InputFile) -> list[str]:
+    """What the file holds: one layout, or in a workbook one on each sheet."""
     # American Soccer Analysis's player list has these columns too.
     if has_columns(file, "height_ft", "primary_general_position", at_least=1):
-        return None
+        return []
+    on_tab: dict[int, str] = {}
     for name, (_, certain, telling) in _LAYOUTS.items():
         if has_columns(file, *certain) and has_columns(file, *telling, at_least=2):
-            return None if name == "players" and is_payroll(file) else name
-    return None
+            on_tab.setdefault(find_header(file, [*certain, *telling], {}).tab, name)
+    return list(on_tab.values())
 
 
 def _read(file: InputFile) -> dict[str, pd.DataFrame]:
-    name = str(_layout(file))
-    parse, certain, telling = _LAYOUTS[name]
-    rows = parse(read_sheet(file, expect=[*certain, *telling], allow_empty=name == "events"))
-    return {name: rows.assign(folder=str(PurePosixPath(file.given_as).parent))}
+    parts = {}
+    for name in _layouts(file):
+        parse, certain, telling = _LAYOUTS[name]
+        rows = parse(read_sheet(file, expect=[*certain, *telling], allow_empty=name == "events"))
+        parts[name] = rows.assign(folder=str(PurePosixPath(file.given_as).parent))
+    return parts
 
 
 def _disputed(rows: pd.DataFrame, columns: list[str]) -> pd.Index:
@@ -212,7 +220,8 @@ MATCH_SHEETS = Source(
     group="impact",
     doc="A club's own matches, appearances, events and players.",
     tables=SHEETS[1:],
-    recognises=lambda file: _layout(file) is not None,
+    recognises=lambda file: bool(_layouts(file)),
     read=_read,
     combine=_combine,
+    is_sure=lambda file: _layouts(file) != ["players"],
 )

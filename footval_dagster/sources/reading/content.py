@@ -33,8 +33,7 @@ def as_file(file: InputFile | Path) -> InputFile:
 def open_bytes(file: InputFile) -> Iterator[BufferedIOBase]:
     """The content, unpacked if it is gzipped."""
     try:
-        if file.path.stat().st_size > limits.MAX_FILE_BYTES:
-            raise BadInput(file.name, f"is larger than the limit of {limits.MAX_FILE_BYTES:,} bytes")
+        refuse_file_size(file)
         with file.path.open("rb") as stream:
             yield gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -43,43 +42,62 @@ def open_bytes(file: InputFile) -> Iterator[BufferedIOBase]:
         raise BadInput(file.name, f"can't be read: {error.strerror}") from error
 
 
+def _refuse_size(file: InputFile, what: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise BadInput(file.name, f"{what} than the limit of {limit // 2**20:,} MiB")
+
+
+def refuse_file_size(file: InputFile) -> None:
+    _refuse_size(file, "is larger", file.path.stat().st_size, limits.MAX_FILE_BYTES)
+
+
 def refuse_unpacked_size(file: InputFile, size: int) -> None:
-    if size > limits.MAX_UNPACKED_BYTES:
-        raise BadInput(file.name, f"unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes")
+    _refuse_size(file, "unpacks to more", size, limits.MAX_UNPACKED_BYTES)
 
 
-def refuse_rows(file: InputFile, rows: int) -> None:
+def refuse_shape(file: InputFile, rows: int, columns: int = 1) -> None:
     if rows > limits.MAX_ROWS:
         raise BadInput(file.name, f"has more rows than the limit of {limits.MAX_ROWS:,}")
+    if rows * columns > limits.MAX_CELLS:
+        raise BadInput(file.name, f"has more cells than the limit of {limits.MAX_CELLS:,}")
+
+
+def count_lines(data: bytes) -> int:
+    return data.count(b"\n") or data.count(b"\r")
 
 
 def read_bytes(file: InputFile) -> bytes:
     with open_bytes(file) as stream:
         most = file.path.stat().st_size * (_BEST_GZIP_RATIO if isinstance(stream, gzip.GzipFile) else 1)
         # A small file can't fill memory, so it is read only once.
-        if most > min(limits.MAX_UNPACKED_BYTES // 8, limits.MAX_ROWS * 16):
-            _measure(file, stream)
-            stream.seek(0)
-        return stream.read()
+        if most <= min(limits.MAX_UNPACKED_BYTES // 8, limits.MAX_JSON_BYTES, limits.MAX_ROWS * 16):
+            return stream.read()
+        size = _measure(file, stream)
+        stream.seek(0)
+        return stream.read(size)
 
 
-def _measure(file: InputFile, stream: BufferedIOBase) -> None:
-    """Stop at the first limit passed, without holding the content in memory."""
-    is_csv, size, lines = format_of(file) == "text", 0, 0
+def _measure(file: InputFile, stream: BufferedIOBase) -> int:
+    """The unpacked size. It stops at the first limit passed, without holding the content in memory."""
+    kind, size, lines = format_of(file), 0, 0
     while chunk := stream.read(limits.MAX_LINE_BYTES):
         size += len(chunk)
         refuse_unpacked_size(file, size)
-        if is_csv:
-            ends = chunk.count(b"\n") or chunk.count(b"\r")
-            if not ends and len(chunk) == limits.MAX_LINE_BYTES:
-                raise BadInput(file.name, f"has a line longer than the limit of {limits.MAX_LINE_BYTES:,} bytes")
+        if kind == "json":
+            _refuse_size(file, "holds more JSON", size, limits.MAX_JSON_BYTES)
+        elif kind == "text":
+            if not (ends := count_lines(chunk)):
+                _refuse_size(file, "has a line longer", len(chunk) + 1, limits.MAX_LINE_BYTES)
             lines += ends
-            refuse_rows(file, lines - 1)
+            refuse_shape(file, lines - 1)
+    return size
 
 
 def head(file: InputFile) -> bytes:
-    with open_bytes(file) as stream:
-        return stream.read(HEAD_BYTES)
+    if "head" not in file.memo:
+        with open_bytes(file) as stream:
+            file.memo["head"] = stream.read(HEAD_BYTES)
+    return file.memo["head"]
 
 
 def decode(data: bytes) -> str:

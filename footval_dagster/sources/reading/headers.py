@@ -78,9 +78,17 @@ def find_header(file: InputFile, expect: Sequence[str], aliases: Aliases) -> Hea
     if not _matches(folded, expect, aliases):
         widest = max(len(names) for _, names in candidates)
         header, folded = next(candidate for candidate in candidates if len(candidate[1]) > 0.6 * widest)
-    if any(other.tab != header.tab and names == folded for other, names in candidates):
-        raise BadInput(file.name, "has several sheets with the same columns; save each as a file of its own")
     return header
+
+
+def refuse_twin_tabs(file: InputFile, header: Header, expect: Sequence[str], aliases: Aliases) -> None:
+    """Reading one of a workbook's sheets for each season or squad would silently lose the others."""
+    candidates = _candidates(file)
+    folded = next(names for other, names in candidates if other is header)
+    for other, names in candidates:
+        alike = other.tab != header.tab and len(names & folded) > 0.6 * len(folded)
+        if alike and _matches(names, expect, aliases) >= _matches(folded, expect, aliases) - 1:
+            raise BadInput(file.name, "has several sheets with much the same columns; save each as a file of its own")
 
 
 def header_names(file: InputFile, aliases: Aliases) -> list[str]:
@@ -94,7 +102,7 @@ def header_width(file: InputFile, names: Sequence[str]) -> int:
 
 
 def _matches(folded: frozenset[str], names: Iterable[str], aliases: Aliases) -> int:
-    return sum(any(fold_header(spelling) in folded for spelling in (name, *aliases.get(name, ()))) for name in names)
+    return sum(not folded.isdisjoint(map(fold_header, (name, *aliases.get(name, ())))) for name in names)
 
 
 def _candidates(file: InputFile) -> list[tuple[Header, frozenset[str]]]:
@@ -148,11 +156,13 @@ def json_records(file: InputFile) -> list[dict[str, Any]]:
 
 def open_parquet(file: InputFile) -> pq.ParquetFile:
     try:
-        parquet = pq.ParquetFile(pa.BufferReader(content.read_bytes(file)))
+        data = pa.BufferReader(content.read_bytes(file))
+        # Text stays encoded until its unpacked size is known.
+        parquet = pq.ParquetFile(data, read_dictionary=pq.read_schema(data).names)
     except (pa.ArrowException, OSError) as error:
         raise BadInput(file.name, "is a cut-off or damaged Parquet file") from error
     metadata = parquet.metadata
-    content.refuse_rows(file, metadata.num_rows)
+    content.refuse_shape(file, metadata.num_rows, metadata.num_columns)
     sizes = (metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
     content.refuse_unpacked_size(file, sum(sizes))
     return parquet
@@ -161,6 +171,7 @@ def open_parquet(file: InputFile) -> pq.ParquetFile:
 def workbook_tabs(file: InputFile) -> list[list[list[Any]]]:
     if "tabs" not in file.memo:
         data = io.BytesIO(content.read_bytes(file))
+        too_large = f"spans more cells than the limit of {limits.MAX_WORKBOOK_CELLS:,}"
         try:
             if zipfile.is_zipfile(data):
                 content.refuse_unpacked_size(file, sum(part.file_size for part in zipfile.ZipFile(data).infolist()))
@@ -168,8 +179,11 @@ def workbook_tabs(file: InputFile) -> list[list[list[Any]]]:
             book = CalamineWorkbook.from_filelike(data)
             tabs = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
         except (CalamineError, zipfile.BadZipFile) as error:
-            raise BadInput(file.name, "is cut off, locked with a password, or not a workbook") from error
+            cause = (
+                too_large if "limit exceeded" in str(error) else "is cut off, locked with a password, or not a workbook"
+            )
+            raise BadInput(file.name, cause) from error
         if sum((tab.total_height + 1) * (tab.total_width + 1) for tab in tabs) > limits.MAX_WORKBOOK_CELLS:
-            raise BadInput(file.name, f"spans more cells than the limit of {limits.MAX_WORKBOOK_CELLS:,}")
+            raise BadInput(file.name, too_large)
         file.memo["tabs"] = [tab.to_python(skip_empty_area=False) for tab in tabs]
     return file.memo["tabs"]

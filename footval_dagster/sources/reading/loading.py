@@ -1,31 +1,31 @@
 """Any table-like file as a `Sheet` of text cells, each row with the number that a spreadsheet would show."""
 
-import csv
-import io
 import json
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
-from footval_dagster import limits
 from footval_dagster.errors import BadInput
+from footval_dagster.sources.cells.numbers import AMBIGUOUS
 from footval_dagster.sources.reading import content, headers
-from footval_dagster.sources.reading.headers import Aliases, Header, fold_header
-from footval_dagster.sources.reading.numbers import AMBIGUOUS
+from footval_dagster.sources.reading.delimited import NULLS, csv_columns, transposed
+from footval_dagster.sources.reading.headers import Aliases, Header
 from footval_dagster.sources.reading.sheet import Sheet
 from footval_dagster.sources.source import InputFile
 
-_NULLS = ("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", r"\N")
-_FILLER = r"^[\s\p{Z}=_*:`-]*$"
-_TOTAL = re.compile(r"(grand)?totals?|sum|summe|gesamt")
+_FILLER = r"^[\s\xa0=_*:`-]*$"
+_COMMENT = r"(?i)^(#\D|\* ?[a-z]|(sources?|notes?|fuente|fonte|quelle):)"
+_SUMMARY = "(?:sub-?)?totals?|sum|summe|gesamt|averages?|avg|median|promedio|durchschnitt|wage bill"
+_OF_WHAT = r"\d+|grand|first|squad|team|club|league|players|weekly|monthly|annual|wages?|salary|salaries|payroll|of|all"
+_GAP = "[ :(),.*-]"
+SUMMARY_LABEL = rf"(?i)^{_GAP}*(?:(?:{_OF_WHAT}){_GAP}+)*(?:{_SUMMARY})(?:{_GAP}+(?:{_SUMMARY}|{_OF_WHAT}))*{_GAP}*$"
+"""`Total`, `Squad average` or `Total wages (25 players)`, but no name such as `Total Network Solutions`."""
+_ODD_START = f"{_FILLER}|{_COMMENT}|{SUMMARY_LABEL}"
 
 
 def read_sheet(
@@ -43,8 +43,9 @@ def read_sheet(
     """
     file, aliases = content.as_file(file), aliases or {}
     header = headers.find_header(file, [*expect, *aliases], aliases)
+    headers.refuse_twin_tabs(file, header, [*expect, *aliases], aliases)
     names = _distinct(header.renamed(file))
-    table = pa.table(_columns(file, header, long_rows), names=names)
+    table = pa.Table.from_arrays(_columns(file, header, long_rows), names=names)
     sheet = Sheet(file, table, np.arange(len(table)) + header.row + 2, aliases)
     sheet = _without_layout_rows(sheet, header)
     if len(sheet) == 0 and not allow_empty:
@@ -68,18 +69,19 @@ def _distinct(names: Sequence[str]) -> list[str]:
     return list(distinct)
 
 
-def _columns(file: InputFile, header: Header, long_rows: bool) -> list[Any]:
+def _columns(file: InputFile, header: Header, long_rows: bool) -> Sequence[Any]:
     match content.format_of(file):
         case "parquet":
             return _parquet_columns(file)
         case "workbook":
             rows = headers.workbook_tabs(file)[header.tab][header.row + 1 :]
         case "json":
-            rows = [[record.get(key) for key in header.cells] for record in headers.json_records(file)]
+            records = headers.json_records(file)
+            content.refuse_shape(file, len(records), len(header.cells))
+            rows = [[record.get(key) for key in header.cells] for record in records]
         case _:
-            return _csv_columns(file, header, long_rows)
-    content.refuse_rows(file, len(rows))
-    return _transposed([[_as_text(cell) for cell in cells] for cells in rows], len(header.cells))
+            return csv_columns(file, header, long_rows)
+    return transposed([[_as_text(cell) for cell in cells] for cells in rows], len(header.cells))
 
 
 def _as_text(cell: Any) -> str | None:
@@ -92,96 +94,46 @@ def _as_text(cell: Any) -> str | None:
     return None if cell is None else str(cell)
 
 
-def _transposed(rows: Sequence[Sequence[str | None]], width: int) -> list[pa.Array]:
-    columns = islice(zip_longest([None] * width, *rows), width)
-    return [pa.array([None if cell in _NULLS else cell for cell in cells[1:]], pa.string()) for cells in columns]
-
-
 def _parquet_columns(file: InputFile) -> list[Any]:
     try:
         table = headers.open_parquet(file).read(use_threads=False)
     except (pa.ArrowException, OSError) as error:
         raise BadInput(file.name, "is a damaged Parquet file") from error
+    chunks = (chunk for column in table.columns for chunk in column.chunks if pa.types.is_dictionary(chunk.type))
+    texts = (chunk for chunk in chunks if chunk.type.value_type in (pa.string(), pa.large_string(), pa.binary()))
+    sizes = (pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0 for chunk in texts)
+    content.refuse_unpacked_size(file, sum(sizes))
 
     def as_text(column: pa.ChunkedArray) -> Any:
+        if pa.types.is_dictionary(column.type):
+            column = column.cast(column.type.value_type)
         if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
             return pa.array([None if cell is None else str(cell) for cell in column.to_pylist()], pa.string())
         text = column.cast(pa.string())
         if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
             text = pc.replace_substring_regex(text, f"^({AMBIGUOUS.pattern})$", r"\10")
-        return pc.if_else(pc.is_in(text, pa.array(_NULLS)), None, text)
+        return pc.if_else(pc.is_in(text, pa.array(NULLS)), None, text)
 
     return [as_text(column) for column in table.columns]
 
 
-def _csv_columns(file: InputFile, header: Header, long_rows: bool) -> list[Any]:
-    data = content.read_bytes(file)
-    if len(data) > limits.MAX_ROWS:
-        content.refuse_rows(file, max(data.count(b"\n"), data.count(b"\r")) - header.row - 1)
-    if header.row == 0 and (columns := _rectangle(data, header)):
-        return columns
-    return _transposed(_uneven_rows(file, content.as_text(file, data), header, long_rows), len(header.cells))
-
-
-def _rectangle(data: bytes, header: Header) -> list[Any] | None:
-    """Arrow is far faster than the csv module, but needs UTF-8, rows of one length and no space before a quote."""
-    quote_left_open = data.count(b'"', data.rfind(b"\n") + 1) % 2
-    if quote_left_open or b"\0" in data:
-        return None
-    names = [str(position) for position in range(len(header.cells))]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
-            pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), null_values=_NULLS, strings_can_be_null=True
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    # A quote left open in the last column swallows the rest of the file, up to its final line end.
-    swallowed = (table.column(names[-1])[-1].as_py() or "").endswith("\n")
-    spaced = table.num_columns > 1 and (table.column(1)[0].as_py() or "").startswith(" ")
-    return None if swallowed or spaced else table.slice(1).columns
-
-
-def _uneven_rows(file: InputFile, text: str, header: Header, long_rows: bool) -> list[list[str]]:
-    width, rows = len(header.cells), list[list[str]]()
-    # The added line comes back as a row of its own unless a quote was left open.
-    lines = io.StringIO(f"{text}\nend", newline="")
-    try:
-        rows.extend(csv.reader(lines, delimiter=header.separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise BadInput(file.name, f"a quote is never closed, or a cell is too long: {error}", len(rows) + 1) from error
-    if rows.pop() != ["end"]:
-        raise BadInput(file.name, "a quote is never closed; the file may be cut off", len(rows) + 1)
-    body = rows[header.row + 1 :]
-    for number, cells in enumerate(body, header.row + 2):
-        if not long_rows and "".join(cells[width:]).strip():
-            cause = f"has {len(cells)} cells under {width} headers; put quotes around a value with {header.separator!r}"
-            raise BadInput(file.name, cause, number)
-    only_the_last_is_short = body and len(body[-1]) < width and all(len(cells) >= width for cells in body[:-1] if cells)
-    if only_the_last_is_short and "".join(body[-1]).strip() and not text.endswith(("\n", "\r")):
-        raise BadInput(file.name, f"is cut off: the last row has {len(body[-1])} of {width} cells", len(rows))
-    return body
-
-
 def _without_layout_rows(sheet: Sheet, header: Header) -> Sheet:
-    """Drop empty rows, ruled lines, comments, the header said again, and a closing total."""
+    """Drop empty rows, ruled lines, comments, the header said again, totals and averages."""
     first = sheet.cells.column(0)
-    starts_oddly = pc.or_(pc.match_substring_regex(first, rf"{_FILLER}|^#"), pc.equal(first, header.cells[0]))
-    suspects = np.flatnonzero(starts_oddly.fill_null(True).to_numpy())
+    labels = first.unique()
+    odd = pc.or_(pc.match_substring_regex(labels, _ODD_START), pc.equal(labels, header.cells[0])).fill_null(True)
+    if not odd.true_count:
+        return sheet
+    suspects = np.flatnonzero(pc.is_in(first, labels.filter(odd)))
+    columns = sheet.cells.take(suspects).columns
+
+    def matching(cells: pa.ChunkedArray, pattern: str, blank: bool = False) -> np.ndarray:
+        return pc.match_substring_regex(cells, pattern).fill_null(blank).to_numpy()
+
+    empty = np.array([matching(cells, _FILLER, blank=True) for cells in columns])
+    comment = matching(columns[0], _COMMENT) & empty[1:].all(axis=0)
+    summary = matching(pc.coalesce(*columns), SUMMARY_LABEL)
+    repeats = [pc.equal(c, name).fill_null(not name).to_numpy() for c, name in zip(columns, header.cells, strict=True)]
     keep = np.ones(len(sheet), dtype=bool)
-    if len(suspects):
-        columns = sheet.cells.take(suspects).columns
-        empty = np.array([pc.match_substring_regex(cells, _FILLER).fill_null(True).to_numpy() for cells in columns])
-        comment = pc.match_substring_regex(columns[0], r"^#\D").fill_null(False).to_numpy() & empty[1:].all(axis=0)
-        repeats = [
-            pc.equal(c, name).fill_null(not name).to_numpy() for c, name in zip(columns, header.cells, strict=True)
-        ]
-        keep[suspects] = ~(empty.all(axis=0) | comment | np.all(repeats, axis=0))
-    for last in np.flatnonzero(keep)[-1:]:
-        label = next(filter(None, (column[last].as_py() for column in sheet.cells.columns)), "")
-        keep[last] = not _TOTAL.fullmatch(fold_header(label))
-    return sheet if keep.all() else sheet.where(keep)
+    keep[suspects] = ~(empty.all(axis=0) | comment | summary | np.all(repeats, axis=0))
+    return sheet.where(keep)

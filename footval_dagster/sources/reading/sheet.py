@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -15,9 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from footval_dagster.errors import BadInput
-from footval_dagster.sources.reading import dates, numbers
+from footval_dagster.sources.cells import dates, numbers
+from footval_dagster.sources.cells.seasons import parse_season
 from footval_dagster.sources.reading.headers import Aliases, fold_header
-from footval_dagster.sources.reading.seasons import parse_season
 from footval_dagster.sources.source import InputFile
 
 _YES = ("true", "t", "yes", "y", "1", "1.0", "x", "si", "sim", "ja", "oui", "wahr", "verdadero", "verdadeiro")
@@ -25,6 +24,7 @@ _NO = ("false", "f", "no", "n", "0", "0.0", "nao", "nein", "non", "falsch", "fal
 _BOOLEANS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _SAMPLED_CELLS = 4000
 _LARGEST_EXACT = 2**53
+_BLANK, _NO_TEXT = pa.scalar(""), pa.scalar(None, pa.string())
 
 
 class Sheet:
@@ -46,7 +46,14 @@ class Sheet:
     def where(self, keep: Any) -> Sheet:
         """Only the rows marked true, which keep their numbers in messages."""
         keep = _mask(keep)
-        return Sheet(self.file, self.cells.filter(keep), self.rows[keep], self._aliases)
+        return self if keep.all() else Sheet(self.file, self.cells.filter(keep), self.rows[keep], self._aliases)
+
+    def with_text(self, name: str, texts: pd.Series) -> Sheet:
+        """The sheet with a column rewritten, to be read as if it had been typed so."""
+        if (position := self._position(name)) is None:
+            return self
+        cells = self.cells.set_column(position, self.columns[position], pa.array(texts).cast(pa.string()))
+        return Sheet(self.file, cells, self.rows, self._aliases)
 
     def has(self, name: str) -> bool:
         return self._position(name) is not None
@@ -70,28 +77,50 @@ class Sheet:
             raise BadInput(self.file.name, cause + others, int(rows[0]))
 
     def text(self, name: str, required: bool = False) -> pd.Series:
-        return self.parsed(name, _tidy_text, "str", required)
+        encoded = self._encoded(name)
+        texts = _tidy_texts(encoded.dictionary).cast(pa.large_string()).take(encoded.indices)
+        return self._checked(name, pd.Series(texts, dtype="str"), required)
 
     def number(self, name: str, required: bool = False) -> pd.Series:
         return self._amounts(name, numbers.parse_number, required)
 
     def numbers(self, names: Sequence[str]) -> pd.DataFrame:
         """Many columns at once, which is much faster than one by one."""
-        chunks = [chunk for name in names for chunk in self._column(name).chunks]
-        block = self._plain_numbers(pa.chunked_array(chunks, pa.string()).combine_chunks())
-        if block is None:
+        cells = _stacked(map(self._column, names))
+        if (block := self._plain_numbers(cells)) is None:
             return pd.DataFrame({name: self.number(name) for name in names})
-        return pd.DataFrame(block.reshape(len(names), len(self)).T, columns=list(names))
+        return pd.DataFrame(block.reshape(len(names), len(self)).T, columns=list(names), copy=False)
 
     def integer(self, name: str, required: bool = False) -> pd.Series:
         """int64 if required, else Int64."""
         values = self._amounts(name, lambda text, mark: numbers.parse_number(text, mark, whole=True), required)
         plain = values.to_numpy()
-        self.refuse((plain % 1 > 0) | (abs(plain) >= _LARGEST_EXACT), f"{name!r} must be a whole number of a sane size")
+        wrong = (abs(plain - plain.round()) > 0) | (abs(plain) >= _LARGEST_EXACT)
+        self.refuse(wrong, f"{name!r} must be a whole number of a sane size")
         return values.astype("int64" if required else "Int64")
 
-    def money(self, name: str, required: bool = False) -> pd.Series:
-        return self._amounts(name, numbers.parse_money, required)
+    def money(self, name: str, required: bool = False, power: int = 0) -> pd.Series:
+        """`power` is that of the column's unit: 3 for thousands. A cell that has its own, as `1.5m` does, keeps it."""
+        if power:
+            mark = self._mark_of(name)
+            return self.parsed(name, lambda text: numbers.parse_money(text, mark, power), "float64", required)
+        amounts = self._amounts(name, numbers.parse_money, required)
+        # Beside a height of 1.85 or a fee of 1.2m, 750.000 is still more likely to be thousands than 750.
+        plain = amounts.to_numpy()
+        if (small := (plain >= 1) & (plain < 1000)).any():
+            unscaled = [text for text in self._distinct(name) if not numbers.has_scale(text)]
+            if not numbers.decimal_mark(unscaled):
+                cause = f"{name!r} could have a decimal or a thousands mark; write the amount without one"
+                self.refuse(small & self.text(name).str.contains(numbers.AMBIGUOUS.pattern + r"(?:\D|$)"), cause)
+        return amounts
+
+    def euros(self, name: str) -> pd.Series:
+        """Money in a column that is always in euros. A cell that names another currency is refused."""
+        texts = self._column(name).unique()
+        named = texts.filter(pc.match_substring_regex(texts, r"[^\d.]")).to_pylist()
+        if set(map(numbers.parse_currency, named)) - {None, "EUR"}:
+            self.refuse(self.currency(name).fillna("EUR") != "EUR", f"{name!r} is not in euros; convert it")
+        return self.money(name)
 
     def currency(self, name: str, required: bool = False) -> pd.Series:
         """The ISO code that each cell's sign or code names, whether it stands alone or beside an amount."""
@@ -99,7 +128,8 @@ class Sheet:
 
     def date(self, name: str, day_first: bool | None = None, required: bool = False) -> pd.Series:
         """The day as written, without its time."""
-        return self._moments(name, day_first, required, lambda moment: moment).dt.normalize()
+        moments = self._moments(name, day_first, required, lambda moment: moment).to_numpy()
+        return pd.Series(moments.astype("datetime64[D]").astype(moments.dtype), copy=False)
 
     def moment(self, name: str, day_first: bool | None = None, required: bool = False) -> pd.Series:
         """The day and time, in UTC where the cell names a zone."""
@@ -119,7 +149,7 @@ class Sheet:
 
     def parsed(self, name: str, parse: Callable[[str], Any], dtype: Any = None, required: bool = False) -> pd.Series:
         """Apply a parser to each distinct cell. Its ValueError, worded to follow the cell, is reported with the row."""
-        encoded = self._column(name).combine_chunks().dictionary_encode()
+        encoded = self._encoded(name)
         texts = encoded.dictionary.to_pylist()
         codes = encoded.indices.fill_null(len(texts)).to_numpy()
         values = []
@@ -128,7 +158,8 @@ class Sheet:
                 values.append(parse(text))
             except ValueError as error:
                 self.refuse(codes == code, f"{text[:60]!r} in {name!r} {error}")
-        return self._checked(name, pd.Series(pd.Series([*values, None], dtype=dtype).array.take(codes)), required)
+        distinct = pd.Series([*values, None], dtype=dtype).array
+        return self._checked(name, pd.Series(distinct.take(codes), copy=False), required)
 
     def _position(self, name: str) -> int | None:
         for spelling in (name, *self._aliases.get(name, ())):
@@ -139,6 +170,9 @@ class Sheet:
     def _column(self, name: str) -> pa.ChunkedArray:
         position = self._position(name)
         return pa.chunked_array([pa.nulls(len(self), pa.string())]) if position is None else self.cells.column(position)
+
+    def _encoded(self, name: str) -> pa.DictionaryArray:
+        return self._column(name).dictionary_encode().combine_chunks()
 
     def _distinct(self, name: str) -> list[str]:
         return self._column(name).unique().drop_null().to_pylist()
@@ -151,9 +185,7 @@ class Sheet:
 
     @cached_property
     def _sample(self) -> pa.Array:
-        top = self.cells.slice(0, _SAMPLED_CELLS // len(self.columns) + 1)
-        chunks = [chunk for column in top.columns for chunk in column.chunks]
-        return pa.chunked_array(chunks, pa.string()).combine_chunks().drop_null()
+        return _stacked(self.cells.slice(0, _SAMPLED_CELLS // len(self.columns) + 1).columns).unique().drop_null()
 
     @cached_property
     def _decimal_mark(self) -> str | None:
@@ -162,21 +194,24 @@ class Sheet:
             points = pc.match_substring_regex(self._sample, r"^-?(\d+\.(\d\d?|\d{4,})|0\.\d+)$")
             if pc.any(points).as_py():
                 return "."
-        return numbers.decimal_mark(self._sample.unique().to_pylist())
+        return numbers.decimal_mark(self._sample.to_pylist())
+
+    def _mark_of(self, name: str) -> str | None:
+        return numbers.decimal_mark(self._distinct(name)) or self._decimal_mark
 
     def _plain_numbers(self, cells: pa.Array | pa.ChunkedArray) -> np.ndarray | None:
         """The cells as floats, if they are written as a program writes them and can mean nothing else."""
         with suppress(pa.ArrowInvalid):
             values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-            has_points = pc.any(pc.match_substring(cells, ".")).as_py()
-            if not np.isinf(values).any() and (not has_points or self._decimal_mark == "."):
-                return values.copy()
+            unambiguous = self._decimal_mark == "." or not pc.any(pc.match_substring(cells, ".")).as_py()
+            if unambiguous and not np.isinf(values).any():
+                return np.require(values, requirements="W")
         return None
 
     def _amounts(self, name: str, parse: Callable[[str, str | None], float | None], required: bool) -> pd.Series:
         if (values := self._plain_numbers(self._column(name))) is not None:
             return self._checked(name, pd.Series(values, copy=False), required)
-        mark = numbers.decimal_mark(self._distinct(name)) or self._decimal_mark
+        mark = self._mark_of(name)
         return self.parsed(name, lambda text: parse(text, mark), "float64", required)
 
     def _moments(
@@ -189,7 +224,7 @@ class Sheet:
         if day_first is None:
             day_first = dates.shows_day_first(self._distinct(name))
         if day_first is None:
-            day_first = dates.shows_day_first([*self._distinct(name), *self._sample.unique().to_pylist()])
+            day_first = dates.shows_day_first([*self._distinct(name), *self._sample.to_pylist()])
 
         def parse(text: str) -> datetime | None:
             moment = dates.parse_date(text, day_first)
@@ -202,10 +237,14 @@ def _mask(marks: Any) -> np.ndarray:
     return marks.to_numpy(dtype=bool, na_value=False) if isinstance(marks, pd.Series) else np.asarray(marks, dtype=bool)
 
 
-def _tidy_text(text: str) -> str | None:
-    return (
-        unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("’", "'").strip(" \t\r\n\ufeff\u200b") or None
-    )
+def _stacked(columns: Iterable[pa.ChunkedArray]) -> pa.Array:
+    return pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string()).combine_chunks()
+
+
+def _tidy_texts(texts: pa.Array) -> pa.Array:
+    texts = pc.replace_substring(pc.replace_substring(pc.utf8_normalize(texts, "NFC"), "\xa0", " "), "’", "'")
+    texts = pc.utf8_trim(texts, " \t\r\n\ufeff\u200b")
+    return pc.if_else(pc.equal(texts, _BLANK), _NO_TEXT, texts)
 
 
 def _chooser(choices: Mapping[str, Any], expected: str | None) -> Callable[[str], Any]:

@@ -148,7 +148,9 @@ def export_counts(sheet: Sheet, in_goal: np.ndarray) -> np.ndarray:
         counts[name] = np.where(np.isnan(figures[header]), counts.get(name, np.nan), figures[header])
     for name, (attempts, header) in PERCENTAGES.items():
         sheet.refuse(figures[header] > 100.5, f"{header!r} is over 100")
-        counts[name] = np.round(counts[attempts] * figures[header] / 100)
+        # A spreadsheet stores a cell shown as 55% as 0.55, and no column's best player succeeds once in a hundred.
+        whole = 100 if (figures[header] > 1).any() else 1
+        counts[name] = np.round(counts[attempts] * figures[header] / whole)
     counts["pass_metres"] = np.round(counts["passes"] * figures[PASS_LENGTH])
     counts["gk_aerial_duels"] = np.where(in_goal, np.round(figures.get("in goal", np.nan) * nineties), np.nan)
     absent = np.full(len(sheet), np.nan)

@@ -20,16 +20,19 @@ from footval_dagster.tables.wyscout import WYSCOUT_ROWS
 _PLAYER, _TEAM_THEN = "Player", "Team within selected timeframe"
 _ONLY_WYSCOUT = [_TEAM_THEN, "Wyscout id", "Passport country", *(h for h in HEADERS if h.endswith((" per 90", ", %")))]
 _MOST_CLUBS_IN_A_LEAGUE = 32
-_IMPOSSIBLE_YEAR = r"\b(?:0\d|1[0-8]|2[1-9]|[3-9]\d)\d\d\b"
+_IMPOSSIBLE_YEAR = re.compile(r"\b(?:0\d|1[0-8]|2[1-9]|[3-9]\d)\d\d\b")
 _LISTED = re.compile(r"""^\[|\]$|(?<![\w])['"]|['"](?![\w])""")
 
 
-def recognises(file: InputFile) -> bool:
+def _has_its_own_columns(file: InputFile) -> bool:
     has_player = has_columns(file, _PLAYER, aliases=TRANSLATIONS)
-    if has_columns(file, *_ONLY_WYSCOUT, at_least=1 if has_player else 3, aliases=TRANSLATIONS):
-        return True
-    return has_columns(file, _PLAYER, MINUTES, aliases=TRANSLATIONS) and not has_columns(
-        file, "Salary", "Wage", "Season", "Match", at_least=1
+    return has_columns(file, *_ONLY_WYSCOUT, at_least=1 if has_player else 3, aliases=TRANSLATIONS)
+
+
+def recognises(file: InputFile) -> bool:
+    return _has_its_own_columns(file) or (
+        has_columns(file, _PLAYER, MINUTES, aliases=TRANSLATIONS)
+        and not has_columns(file, "Season", "Match", at_least=1)
     )
 
 
@@ -43,14 +46,13 @@ def _team_in_the_season(sheet: Sheet, still_running: bool) -> pd.Series:
 
 
 def _positions(sheet: Sheet) -> pd.Series:
-    listed = sheet.parsed("Position", fields.position_groups, "str")
-    return listed if sheet.has("Position") else sheet.parsed("Primary position", fields.position_groups, "str")
+    return sheet.parsed("Position" if sheet.has("Position") else "Primary position", fields.position_groups, "str")
 
 
 def _contract_ends(sheet: Sheet) -> pd.Series:
     """Wyscout itself has a few that end in 3025. They say nothing, and are not the user's to put right."""
-    sane = ~sheet.text("Contract expires").str.contains(_IMPOSSIBLE_YEAR)
-    return sheet.where(sane).date("Contract expires").set_axis(sane.index[sane]).reindex(sane.index)
+    sane = sheet.parsed("Contract expires", lambda text: None if _IMPOSSIBLE_YEAR.search(text) else text, "str")
+    return sheet.with_text("Contract expires", sane).date("Contract expires")
 
 
 def read(file: InputFile) -> dict[str, pd.DataFrame]:
@@ -58,12 +60,12 @@ def read(file: InputFile) -> dict[str, pd.DataFrame]:
     sheet.require(_PLAYER, MINUTES)
     minutes = sheet.integer(MINUTES, required=True)
     birth_country = sheet.text("Birth country")
-    league, season = league_and_season(file, birth_country)
+    league, season = league_and_season(sheet, birth_country)
     end = fields.season_end(league, season)
     positions = _positions(sheet)
     counts = export_counts(sheet, in_goal=positions.str.startswith("GK").to_numpy())
     counts[:, list(ALL_COUNTS).index("minutes")] = minutes
-    age, value = sheet.number("Age"), sheet.money("Market value")
+    age, value = sheet.number("Age"), sheet.euros("Market value")
     rows = {
         "season": season,
         "league": league,
@@ -73,21 +75,21 @@ def read(file: InputFile) -> dict[str, pd.DataFrame]:
         "full_name": sheet.text("Full name"),
         "team": _team_in_the_season(sheet, bool(file.downloaded and pd.Timestamp(file.downloaded) <= end)),
         "birth_date": sheet.date("Birthday"),
-        "age": age.where(age.between(12, 60)),
+        "age": fields.within(age, 12, 60),
         "positions": positions,
         "height_cm": fields.height_cm(sheet.number("Height")),
         "weight_kg": fields.weight_kg(sheet.number("Weight")),
         "foot": sheet.choice("Foot", fields.FEET, strict=False),
         "birth_country": birth_country,
         "country": sheet.parsed("Passport country", lambda text: _LISTED.sub("", text).strip() or None, "str"),
-        "market_value_eur": value.where(value > 0),
+        "market_value_eur": fields.within(value, 1, np.inf),
         "contract_expires": _contract_ends(sheet),
         "current_team": sheet.text("Team"),
         "minutes": minutes,
         # One packed column, as stacking hundreds of files of 125 columns each would take longer than linking them.
         "counts": [row.tobytes() for row in counts.astype(np.float32)],
     }
-    return {"rows": pd.DataFrame(rows)}
+    return {"rows": pd.DataFrame(rows, copy=False)}
 
 
 def _unpack(packed: pd.Series) -> np.ndarray:
@@ -110,4 +112,5 @@ WYSCOUT = Source(
     recognises,
     read,
     combine,
+    is_sure=_has_its_own_columns,
 )

@@ -2,7 +2,9 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 
 from footval_dagster.tables.leagues import LEAGUES
@@ -27,6 +29,7 @@ FEET = (
 )
 
 
+@lru_cache(maxsize=2**14)
 def position_groups(codes: str) -> str | None:
     """`RCB, RCB3, DMF` is `CD,CDM`. A code's digit names the formation, and is ignored."""
     groups = (_GROUP_OF.get(code) for code in re.findall(r"[A-Z]+", codes.upper()))
@@ -37,13 +40,18 @@ def main_position(groups: pd.Series) -> pd.Series:
     return groups.astype("str").str.replace(r",.*", "", regex=True)
 
 
+def within(values: pd.Series, least: float, most: float) -> pd.Series:
+    plain = values.to_numpy(float, na_value=np.nan)
+    return pd.Series(np.where((plain >= least) & (plain <= most), plain, np.nan), values.index, copy=False)
+
+
 def height_cm(heights: pd.Series) -> pd.Series:
     """0 means unknown, and some heights are impossible."""
-    return heights.where(heights.between(140, 220))
+    return within(heights, 140, 220)
 
 
 def weight_kg(weights: pd.Series) -> pd.Series:
-    return weights.where(weights.between(35, 140))
+    return within(weights, 35, 140)
 
 
 def season_end(league: str, season: int) -> pd.Timestamp:

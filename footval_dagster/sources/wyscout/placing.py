@@ -1,13 +1,15 @@
-"""Which league and season an export is of. No column says: it comes from the options or the path."""
+"""Which league and season an export is of. Wyscout writes neither, so the options, the path or an added column must."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from pathlib import PurePosixPath
+from typing import Any
 
 import pandas as pd
 
 from footval_dagster.errors import BadInput, NeedsOption
-from footval_dagster.sources.reading import league_in_path, season_in_path
-from footval_dagster.sources.source import InputFile
+from footval_dagster.sources.reading import Sheet, league_in_path, season_in_path
 from footval_dagster.tables.leagues import find_league, is_known_country, is_youth
 from footval_dagster.tables.seasons import FIRST_SEASON
 from footval_dagster.tables.spelling import fold
@@ -27,8 +29,8 @@ def league_name(given: str, country: str | None = None) -> str:
 
 
 def _home_country(birth_countries: pd.Series) -> str | None:
-    counts = birth_countries.value_counts()
-    return str(counts.index[0]) if len(counts) and counts.iloc[0] >= _HOME_PLAYERS else None
+    commonest = Counter(birth_countries.dropna().tolist()).most_common(1)
+    return next((country for country, players in commonest if players >= _HOME_PLAYERS), None)
 
 
 def _words(part: str) -> str | None:
@@ -62,10 +64,23 @@ def league_by_path(given_as: str, home: str | None = None) -> str | None:
     return None if inside else next((league.name for league in outside if league), league_name(country))
 
 
-def league_and_season(file: InputFile, birth_countries: pd.Series) -> tuple[str, int]:
-    home = _home_country(birth_countries)
-    league = league_name(file.league, home) if file.league else league_by_path(file.given_as, home)
-    season = file.season or season_in_path(file.given_as)
+def _added_column(sheet: Sheet, name: str, read: Callable[[str], pd.Series]) -> Any:
+    """The one value in a column that the user has added. Exports pasted together would pass for one league's season."""
+    values = read(name).dropna().unique().tolist() if sheet.has(name) else []
+    if len(values) > 1:
+        raise BadInput(sheet.file.name, f"its column {name!r} has {values[0]} and {values[1]}; save a file for each")
+    return values[0] if values else None
+
+
+def league_and_season(sheet: Sheet, birth_countries: pd.Series) -> tuple[str, int]:
+    file, home = sheet.file, _home_country(birth_countries)
+    if file.league:
+        league: str | None = league_name(file.league, home)
+    else:
+        in_column = _added_column(sheet, "League", sheet.text)
+        league = league_by_path(file.given_as, home) or (in_column and league_name(in_column, home))
+    in_column = _added_column(sheet, "Season", sheet.season)
+    season = file.season or season_in_path(file.given_as) or in_column
     if not league or not season:
         missing = [name for name, value in (("league", league), ("season", season)) if not value]
         options = " and ".join(f"--{name}" for name in missing)

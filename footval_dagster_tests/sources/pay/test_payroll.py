@@ -24,6 +24,13 @@ HEADER = "name,season,amount,currency,period\n"
         "Forename,Surname,Season,Weekly wage £,Pay grade\nAna,Müller,2023,20000,3",
         "name,season,WeeklyWageGBP\nAna Müller,2023,20000",
         "Name,Season,Annual salary (£000)\nAna Müller,2023,1040",
+        "Name,Season,Weekly wage (£k)\nAna Müller,2023,£20k",
+        "Name,Season,Annual salary (TGBP)\nAna Müller,2023,1040",
+        "Name,Season,Annual salary (£ mill.)\nAna Müller,2023,1.04",
+        "Spieler;Saison;Jahresgehalt (Tsd. GBP)\nAna Müller;2023;1040",
+        "Spieler;Saison;Jahresgehalt (£)\nAna Müller;2023;1.040.000,-",
+        "Jugador;Temporada;Salario anual (millones £)\nAna Müller;2023;1,04",
+        "No.,Name,Season,Weekly wage\n1,Ana Müller,2023,£20k\n2,Total wage bill,,£20k\nAverage,,,£20k\nSource: finance\n",
         "Name,Season,Salary (£m p.a.)\nAna Müller,2023,1.04",
         "Name,Season,Weekly wage,Annual wage,Currency\nAna Müller,2023,20000,1040000,GBP",
         "First name,Surname,Season,Weekly pay,Currency,Bonus pay\nAna,Müller,2023,20000,GBP,5",
@@ -36,7 +43,7 @@ def test_every_way_of_typing_it_gives_the_same_wage(load, sheet):
     assert rows[["name", "season", "wage", "currency"]].to_numpy().tolist() == [["Ana Müller", 2023, 1_040_000, "GBP"]]
 
 
-@given(st.integers(100, 900_000), st.sampled_from([("weekly", 52), ("monthly", 12), ("annual", 1)]))
+@given(st.integers(5000, 900_000), st.sampled_from([("weekly", 52), ("monthly", 12), ("annual", 1)]))
 def test_an_amount_is_scaled_by_its_period(load, amount, period):
     rows = load(CLUB_PAYROLL, {"wages.csv": f'{HEADER}Ana,2023,"{amount:,}",EUR,{period[0]}'})["payroll"]
     assert rows["wage"].tolist() == [amount * period[1]]
@@ -60,12 +67,21 @@ def test_an_amount_is_scaled_by_its_period(load, amount, period):
         ("name,season,net weekly wage\nAna,2023,£5", "is net pay"),
         ("name,season,cost,currency,period\nAna,2023,5,EUR,weekly", "has no column 'amount'"),
         ("name,season,gross pay,net pay\nAna,2023,5,4", "several columns of pay"),
-        ("name,season,weekly wage (£k)\nAna,2023,20k", "both the cell and"),
+        ("name,season,weekly wage (£)\nAna,2023,20\nBo,2023,12.5", "row 2: .* could be in thousands or millions"),
+        ("name,season,annual wage (£m)\nAna,2023,1040000", "row 2: is too large for the unit"),
+        ("name,season,annual wage (mil €)\nAna,2023,1040", "could be thousands or millions"),
+        ("name,season,weekly wage (£)\nAna,2023,12.500\nBo,2023,9.5k", "row 2: .* a decimal or a thousands mark"),
+        ("name,season,weekly wage\nAna,2023,£500\nBo,2023,£600\n,,£900", "row 4: has an amount but no name"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_row(load, sheet, message):
     with pytest.raises(BadInput, match=message):
         load(CLUB_PAYROLL, {"wages.csv": sheet})
+
+
+def test_an_unlabelled_total_is_dropped_and_a_small_wage_with_its_sign_is_taken(load):
+    rows = load(CLUB_PAYROLL, {"payroll 2023.csv": "name,weekly wage\nAna,£50\nBo,£40\n,£90"})["payroll"]
+    assert rows["wage"].tolist() == [2600, 2080]
 
 
 def test_each_row_keeps_its_own_currency_and_the_season_can_come_from_the_name(load):

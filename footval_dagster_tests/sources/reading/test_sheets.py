@@ -61,11 +61,16 @@ SAVED_AS = {
     "title, gaps and total": "Wages, first team\n\n"
     + CLEAN.replace("\nEln", "\n,,,\n \n---\nEln")
     + "Total,,1512000,\n",
+    "subtotals and a footnote": CLEAN.replace("\nEln", "\nSubtotal,,12000,\nEln")
+    + ",Squad average:,756000,\nTotal (2 players),,1512000,\nSource: finance\n",
+    "a title of two lines": '"Wages\nfirst team",,,\n' + CLEAN,
+    "weekdays": CLEAN.replace("2001-02-03", "Sat 03/02/2001").replace("1999-12-25", "Saturday 25/12/1999"),
     "two exports pasted": CLEAN.replace("\nEln", "\nname,born,wage,xg\nEln"),
     "trailing separators": CLEAN.replace("234\n", "234,,\n"),
     "decomposed accents": CLEAN.replace("ú", "u\u0301"),
     "JSON": json.dumps(RECORDS, default=str),
     "Parquet": pd.DataFrame(RECORDS).to_parquet(),
+    "Parquet of categories": pd.DataFrame(RECORDS).astype("category").to_parquet(),
     "second sheet of a workbook": workbook([["Notes"]], TAB),
 }
 
@@ -125,6 +130,8 @@ BAD = {
     "row 2: a quote is never closed": CLEAN.replace("1.234", '"1.234'),
     "not a workbook": workbook(TAB)[:-200],
     "several sheets": workbook(TAB, TAB),
+    "much the same columns": workbook(TAB, [[*TAB[2], "club"], *TAB[3:]]),
+    "row 2: 'wage' could have a decimal": CLEAN.replace("12000", "12.000"),
     "damaged Parquet": SAVED_AS["Parquet"][:-20],
     "not valid JSON": SAVED_AS["JSON"][:-9],
     "header but no rows": "name,born,wage,xg\n,,,\n",
@@ -178,13 +185,37 @@ def test_required_columns_and_cells(saved):
         ("MAX_ROWS", 1, "clean"),
         ("MAX_ROWS", 1, "Parquet"),
         ("MAX_ROWS", 1, "JSON"),
+        ("MAX_CELLS", 7, "clean"),
+        ("MAX_CELLS", 7, "Parquet"),
+        ("MAX_CELLS", 7, "JSON"),
+        ("MAX_JSON_BYTES", 50, "JSON"),
         ("MAX_JSON_DEPTH", 1, "JSON"),
     ],
 )
 def test_limits(saved, monkeypatch, limit, size, form):
     monkeypatch.setattr(limits, limit, size)
-    with pytest.raises(BadInput, match=f"limit of {size}"):
+    with pytest.raises(BadInput, match="the limit of"):
         records(saved(SAVED_AS[form]))
+
+
+def test_repeated_text_in_parquet_counts_at_its_unpacked_size(saved, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
+    with pytest.raises(BadInput, match="unpacks to more than the limit of 1 MiB"):
+        read_sheet(saved(pd.DataFrame({"name": ["x" * 2000] * 1000}).to_parquet()))
+
+
+def test_a_stray_cell_in_a_workbooks_far_corner_is_named_as_the_cause(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
+        tab = book.add_worksheet()
+        tab.write("A1", "name")
+        tab.write("XFD1048576", "x")
+    with pytest.raises(BadInput, match="spans more cells than the limit"):
+        read_sheet(tmp_path / "far.xlsx")
+
+
+def test_a_name_that_starts_like_a_total_stays(saved):
+    clubs = ["Total Network Solutions", "Sumy", "Average Joes"]
+    assert read_sheet(saved("club,x\n" + ",1\n".join(clubs) + ",1\n")).text("club").tolist() == clubs
 
 
 def test_brackets_inside_strings_are_not_nesting(saved):

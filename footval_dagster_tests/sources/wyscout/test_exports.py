@@ -44,6 +44,30 @@ def test_a_row_becomes_counts_and_its_traps_are_handled(load, save):
     assert row[["market_value_eur", "contract_expires", "height_cm", "foot", "duels", "recoveries"]].isna().all()
 
 
+@pytest.mark.parametrize("shares", [("55", "100"), ("55%", "100%"), ("0.55", "1")])
+def test_percentages_that_a_spreadsheet_stored_as_fractions(load, save, shares):
+    export = squad({"A. One": 1800, "B. Two": 900}).assign(**{"Duels won, %": shares})
+    assert load(WYSCOUT, save(NAME, export))["duels_won"].tolist() == [99, 90]
+
+
+def test_added_columns_tell_the_league_and_season_where_the_path_does_not(load, save):
+    export = squad({"A. One": 1800}).assign(League="Eredivisie", Season="2022/23")
+    assert load(WYSCOUT, save("x.csv", export))[["league", "season"]].to_numpy().tolist() == [["Eredivisie", 2022]]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "message"),
+    [
+        ("Season", [2021, 2022], "'Season' has 2021 and 2022; save a file for each"),
+        ("League", ["Serie A", "Serie B"], "'League' has Serie A and Serie B"),
+        ("Market value", ["€1m", "£2m"], "row 3: 'Market value' is not in euros"),
+    ],
+)
+def test_exports_pasted_together_or_in_pounds_are_refused(load, save, column, cells, message):
+    with pytest.raises(BadInput, match=message):
+        load(WYSCOUT, save(NAME, squad({"A. One": 1800, "B. Two": 900}).assign(**{column: cells})))
+
+
 @settings(max_examples=6)
 @given(st.lists(st.tuples(st.integers(1, 4500), st.integers(0, 4000), st.floats(0, 1)), min_size=10, max_size=30))
 def test_whole_counts_come_back_from_rounded_figures(load, save, seasons):

@@ -3,16 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import dateutil.parser
 
-from footval_dagster.sources.reading.numbers import UNKNOWN
+from footval_dagster.sources.cells.numbers import UNKNOWN
 
 YEARS = range(1850, 2200)
 
-_YEAR_LAST = re.compile(r"(\d{1,2}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d\d)(?:[ T,]+(\d.*))?")
+_WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* +)?"
+_YEAR_LAST = re.compile(_WEEKDAY + r"(\d{1,2}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d\d)(?:[ T,]+(\d.*))?")
 _YEAR_FIRST = re.compile(r"\d{4}([./-])\d{1,2}\1\d{1,2}(?:[ T].*)?|(?:19|20)\d{6}")
+_MONTH = re.compile(r"(?i)jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
 _SERIAL = re.compile(r"\d{5}(?:\.\d+)?")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3})?")
 _EXCEL_ZERO = datetime(1899, 12, 30)
@@ -62,11 +65,14 @@ def _moment(text: str) -> datetime:
         return _EXCEL_ZERO + timedelta(seconds=round(float(text) * 86_400))
     if match := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(match[1]), UTC)
-    names_its_month = re.search(r"[A-Za-z]{3}", text) and len(re.findall(r"\d+", text)) >= 2
+    names_its_month = _MONTH.search(text) and len(re.findall(r"\d+", text)) >= 2
     if len(text) > 64 or not (_YEAR_FIRST.fullmatch(text) or names_its_month):
         raise ValueError(text)
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
     # dateutil fills in what is missing, so a whole date is one that two defaults agree on.
     one, other = (dateutil.parser.parse(text, default=datetime(year, year % 9, year % 9)) for year in (2000, 2001))
     if one != other:
         raise ValueError(text)
-    return one
+    # dateutil takes a two-digit year to lie within fifty years of today.
+    return one.replace(year=one.year - 100) if one.year >= 2050 and str(one.year) not in text else one

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import PurePosixPath
 
-from footval_dagster.sources.reading.numbers import UNKNOWN
+from footval_dagster.sources.cells.numbers import UNKNOWN
 
 _SEASON = re.compile(r"(?<!\d)(?:((?:19|20)?\d\d) ?[-/_–] ?((?:19|20)?\d\d)|((?:19|20)\d\d))(?!\d)")
 _DAY = re.compile(r"(?<!\d)(?:\d{4}[-_.]\d\d[-_.]\d\d|\d\d[-_.]\d\d[-_.]\d{4})(?!\d)")

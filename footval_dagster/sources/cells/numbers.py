@@ -9,28 +9,12 @@ AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 """1.234 or 1,234: a thousand and more, or one and a bit."""
 
 UNKNOWN = frozenset({"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"})
-_UNDISCLOSED = UNKNOWN | {"undisclosed"}
+_UNDISCLOSED = UNKNOWN | {"undisclosed", "tbc", "tbd", "£ -", "€ -", "$ -", "- €"}
 _FREE = frozenset({"free", "free transfer", "ablösefrei"})
 
+_CODES = "EUR GBP USD CHF SEK NOK DKK PLN CZK HUF RON RSD TRY BRL MXN ARS CLP COP CAD AUD JPY KRW CNY SAR AED QAR ZAR"
 _CURRENCIES = {"€": "EUR", "£": "GBP", "$": "USD", "us$": "USD", "r$": "BRL", "euro": "EUR", "euros": "EUR"} | {
-    code.lower(): code
-    for code in (
-        "EUR",
-        "GBP",
-        "USD",
-        "CHF",
-        "SEK",
-        "NOK",
-        "DKK",
-        "PLN",
-        "BRL",
-        "MXN",
-        "CAD",
-        "AUD",
-        "JPY",
-        "TRY",
-        "SAR",
-    )
+    code.lower(): code for code in _CODES.split()
 }
 _SCALES = (
     dict.fromkeys(("k", "th", "tsd", "thousand"), 3)
@@ -39,7 +23,7 @@ _SCALES = (
 )
 _DIGITS = r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<power>e[+-]?\d{1,3})?"
 _CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
-_NUMBER = re.compile(rf"(?P<sign>[+-]?) ?{_DIGITS} ?(?:%|cm|kg|mins?|')?")
+_NUMBER = re.compile(rf"=?(?P<sign>[+-]?) ?{_DIGITS} ?(?:%|cm|kg|mins?|'|st|nd|rd|th)?")
 _MONEY = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<before>{_CURRENCY})? ?(?P<inner_sign>-?){_DIGITS}"
     rf" ?(?:(?P<scale>{'|'.join(_SCALES)})\.?)? ?(?P<after>{_CURRENCY})?"
@@ -49,11 +33,13 @@ _WRITTEN_WITH = {
     mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:[{other}' ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}](\d*))?")
     for mark, other in (".,", ",.")
 }
+_NO_CENTS = re.compile(r"(?<=\d)[.,][-–]{1,2}(?!\d)")
 _LONGEST = 64
 
 
 def _tidy(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).strip().lower().replace("−", "-").replace("’", "'")
+    text = _NO_CENTS.sub("", text)
     if text.startswith("(") and text.endswith(")"):
         return f"-{text[1:-1]}"
     return f"{text[-1]}{text[:-1]}" if text.endswith("-") and text[:1].isdigit() else text
@@ -104,16 +90,25 @@ def parse_number(text: str, mark: str | None = None, *, whole: bool = False) -> 
     return _value(text, _NUMBER.fullmatch(text) if len(text) <= _LONGEST else None, mark, whole)
 
 
-def parse_money(text: str, mark: str | None = None) -> float | None:
-    """`€200k`, `1.5m`, `1,5 Mio.` or `£12,000` as an amount. Free is 0; blank or undisclosed is None."""
+def parse_money(text: str, mark: str | None = None, power: int = 0) -> float | None:
+    """`€200k`, `1.5m`, `1,5 Mio.` or `£12,000` as an amount. Free is 0; blank or undisclosed is None.
+
+    `power` is that of the unit, such as 3 for thousands, in which a cell that names none is written.
+    """
     text = _tidy(text)
     if text in _UNDISCLOSED or text in _FREE:
         return 0.0 if text in _FREE else None
     match = _MONEY.fullmatch(text) if len(text) <= _LONGEST else None
     if not match:
         raise ValueError("is not an amount of money such as 1500000, €200k or 1,5 Mio.")
-    scale = _SCALES.get(match["scale"], 0)
+    scale = _SCALES.get(match["scale"], power)
     return _value(text, match, mark, whole=scale == 0, scale=scale)
+
+
+def has_scale(text: str) -> bool:
+    """Whether an amount is written in thousands or millions, as `1.5m` is."""
+    match = _MONEY.fullmatch(_tidy(text)) if len(text) <= _LONGEST else None
+    return bool(match and match["scale"])
 
 
 def parse_currency(text: str) -> str | None:

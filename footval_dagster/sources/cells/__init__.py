@@ -1,0 +1,1 @@
+"""Numbers, money, dates and seasons as people type them. It imports no table library, so options parse at once."""
