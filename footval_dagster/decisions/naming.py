@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from footval_dagster.decisions.caching import per_version
 from footval_dagster.decisions.club_index import Club
 from footval_dagster.errors import FootvalError
+from footval_dagster.identity.club_words import club_words
 from footval_dagster.identity.search import fold_all
 from footval_dagster.store.reader import Snapshot
 from footval_dagster.tables.spelling import fold
@@ -45,8 +46,6 @@ def _with_typo(asked: str, names: Spellings[Owner]) -> list[Owner]:
 
 def _in_short(asked: str, names: Spellings[Owner], whole: bool = False) -> list[Owner]:
     """Spurs, Man Utd, or Fulham FC for Fulham. With `whole`, no word that tells clubs apart may be left out."""
-    from footval_dagster.identity.clubs import club_words
-
     words = club_words(asked)
     # Spelling out every club's name is slow, so those with nothing in common are passed over.
     beginnings = re.compile("|".join(rf"\b{word[:3]}" for word in (*words, *asked.split())))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from itertools import chain
 from typing import Any
 
@@ -12,34 +12,9 @@ from rapidfuzz import fuzz
 from rapidfuzz.process import cdist
 from scipy import sparse
 
+from footval_dagster.identity.club_words import RESERVES, club_words
 from footval_dagster.tables.spelling import fold
 
-_FILLER_WORDS = (
-    "fc cf afc sc ac as ss ssc us cd ud sd rc rcd fk sk sv bk if gd cs kv krc kaa rsc ogc vfl vfb tsg fsv bsc club "
-    "clube football futbol futebol calcio fussball de del da la le of the and sad spa kulubu associazione"
-)
-_FILLER = frozenset(_FILLER_WORDS.split())
-_SHORT_FORMS = {
-    "utd": "united",
-    "man": "manchester",
-    "nottm": "nottingham",
-    "spurs": "tottenham hotspur",
-    "wolves": "wolverhampton wanderers",
-    "qpr": "queens park rangers",
-    "psg": "paris saint germain",
-    "st": "saint",
-    "ath": "athletic",
-    "mgladbach": "monchengladbach",
-    "munchen": "munich",
-    "internazionale": "inter",
-    "kobenhavn": "copenhagen",
-    "moskva": "moscow",
-    "kyiv": "kiev",
-    "lyonnais": "lyon",
-    "rennais": "rennes",
-    "aab": "aalborg",
-}
-_RESERVES = frozenset(["ii", "iii", "b", "2", "u17", "u18", "u19", "u20", "u21", "u23", "jong", "youth", "castilla"])
 _CLOSE_WORD = 80
 _LINK_FROM = 0.6
 _ABBREVIATION = 0.7
@@ -47,13 +22,6 @@ _MARGIN = 0.05
 _VOTES_FOR_FULL_WEIGHT = 4
 _CUT_SHORT, _LEAST_LETTERS = 0.8, 3
 _NAMES_AT_ONCE = 250
-
-
-@cache
-def club_words(name: str) -> tuple[str, ...]:
-    words = " ".join(_SHORT_FORMS.get(word, word) for word in fold(name).split()).split()
-    telling = [word for word in words if word in _RESERVES or (word not in _FILLER and not word.isdigit())]
-    return tuple(dict.fromkeys(telling or words))
 
 
 class _Names:
@@ -64,7 +32,7 @@ class _Names:
         self.words = sorted({word for bag in bags for word in bag})
         self.place = {word: index for index, word in enumerate(self.words)}
         self.folded = [fold(name) for name in names]
-        self.reserves = np.array([bool(_RESERVES.intersection(bag)) for bag in bags])
+        self.reserves = np.array([bool(RESERVES.intersection(bag)) for bag in bags])
         cells = [(row, self.place[word], nth) for row, bag in enumerate(bags) for nth, word in enumerate(bag)]
         row, word, nth = np.array(cells, int).reshape(-1, 3).T
         weight = 1 / np.sqrt([max(uses[each], 1) for each in self.words])[word]

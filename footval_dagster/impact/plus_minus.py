@@ -14,6 +14,8 @@ RED_CARDS = 4
 HOME = RED_CARDS
 """The covariates are the red-card dummies, home advantage, and then any traits."""
 TOLERANCE = 1e-5
+MATCH_COLUMNS = ["match_id", "league_id", "is_league", "neutral", "home_goals", "away_goals", "shot_margin"]
+"""What ratings need of `matches`."""
 
 
 @dataclass(frozen=True)
@@ -39,23 +41,28 @@ FOOTVAL = Recipe(
 
 
 class History:
-    """The tables `matches`, `match_segments` and `match_players`, lined up in date order."""
+    """The tables `matches`, `match_segments` and `match_players`, lined up in date order.
+
+    There are thirty stints to a match, so their arrays are kept narrow.
+    """
 
     def __init__(self, matches: pd.DataFrame, segments: pd.DataFrame, players: pd.DataFrame) -> None:
         self.segments = segments.sort_values(["date", "match_id", "segment"], ignore_index=True)
-        self.match = matches.set_index("match_id").loc[self.segments["match_id"]]
-        kick_offs = self.segments.index[self.segments["segment"] == 0].to_numpy()
+        self.match = matches.set_index("match_id").filter(MATCH_COLUMNS).loc[self.segments["match_id"]]
+        kick_offs = np.flatnonzero(self.segments["segment"] == 0).astype(np.int32)
         kick_off = kick_offs[pd.Index(self.segments["match_id"].iloc[kick_offs]).get_indexer(players["match_id"])]
-        self.players = players.assign(
-            first=kick_off + players["first_segment"], last=kick_off + players["last_segment"]
-        ).sort_values(["first", "player_id"], ignore_index=True)
+        first, last = (kick_off + players[end].to_numpy(np.int32) for end in ("first_segment", "last_segment"))
+        order = np.lexsort([players["player_id"], first])
+        first, last = first[order], last[order]
+        kept = players.drop(columns=["first_segment", "last_segment"]).assign(starter=players["first_segment"] == 0)
+        self.players = kept.take(order).reset_index(drop=True)
         # Numbered as they first appear, so later matches only ever add columns at the end.
         column, self.player_ids = pd.factorize(self.players["player_id"])
-        first, last = self.players["first"].to_numpy(), self.players["last"].to_numpy()
-        self.stints = Stints(column, np.where(self.players["home"], 1.0, -1.0), first, last)
+        self.stints = Stints(column.astype(np.int32), 2 * self.players["home"].to_numpy(np.int8) - 1, first, last)
         self.years = traits.years_since_2000(self.segments["date"])
-        self.league = np.where(self.match["is_league"], pd.factorize(self.match["league_id"])[0], -1)[first]
-        self.club = np.where(self.league >= 0, pd.factorize(self.players["club_id"])[0], -1)
+        leagues = np.where(self.match["is_league"], pd.factorize(self.match["league_id"])[0], -1)
+        self.league = leagues.astype(np.int32)[first]
+        self.club = np.where(self.league >= 0, pd.factorize(self.players["club_id"])[0], -1).astype(np.int32)
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -64,6 +71,11 @@ class History:
     @cached_property
     def traits(self) -> np.ndarray:
         return traits.traits(self.values, self.players["age"].to_numpy(float), traits.recent_matches(self.players))
+
+    def last_league_stints(self) -> pd.DataFrame:
+        """Each player's."""
+        in_leagues = np.flatnonzero(self.league >= 0)
+        return self.players.take(in_leagues[~pd.Index(self.stints.player[in_leagues]).duplicated(keep="last")])
 
     def rows_before(self, day: pd.Timestamp) -> int:
         return int(self.segments["date"].searchsorted(day))
@@ -83,7 +95,7 @@ class Groups:
 
     def __init__(self, stints: Stints, group: np.ndarray, players: int) -> None:
         self._shape = players, group.max(initial=0) + 1
-        self._stints = np.flatnonzero(group >= 0)
+        self._stints = np.flatnonzero(group >= 0).astype(np.int32)
         self._cells = np.array([stints.player, group], np.int32)[:, self._stints]
         by_player = pd.Series(self._stints).groupby(self._cells[0], sort=False)
         self._superseded_by = by_player.shift(-1, fill_value=len(group)).to_numpy(np.int32)
@@ -165,7 +177,7 @@ class PlusMinus:
             if end > begin:
                 ratings[begin:end] = self._ratings_of(slice(begin, end), self.fit(day))
         span = slice(edges[0], edges[-1])
-        starters = history.players[span].assign(rating=ratings[span]).query("first_segment == 0")
+        starters = history.players[span].assign(rating=ratings[span]).query("starter")
         sides = starters.groupby(["match_id", "home"])["rating"].mean().unstack().reindex(columns=[True, False])
         # Nothing is known of a side with no rated player.
         return (sides[True] - sides[False]).fillna(0)
@@ -177,7 +189,7 @@ class PlusMinus:
         if not self.recipe.trait_penalty:
             return own
         lineups = history.players[stints]
-        starters_own = pd.Series(np.where(lineups["first_segment"] == 0, own, np.nan), lineups.index)
+        starters_own = pd.Series(np.where(lineups["starter"], own, np.nan), lineups.index)
         team_mates = starters_own.groupby([lineups["match_id"], lineups["home"]]).transform("mean")
         team_mates = team_mates.fillna(fit.players[fit.rated].mean() if fit.rated.any() else 0)
         return np.where(np.isnan(own), team_mates, own) + history.traits[stints] @ fit.traits

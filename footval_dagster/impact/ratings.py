@@ -59,14 +59,15 @@ def _noise(model: PlusMinus, fit: Fit) -> float:
 def _own_variance(fit: Fit, own_traits: np.ndarray, share: np.ndarray) -> np.ndarray:
     """Each rating's posterior variance for unit noise: exact given everyone else, plus sampled for the rest."""
     ridge, players, rng = fit.ridge, len(fit.players), np.random.default_rng(0)
-    sampled = np.zeros(players)
-    for _ in range(_ERROR_DRAWS):
-        push = ridge.gathered(np.sqrt(ridge.weight) * rng.standard_normal(len(ridge.weight)))
-        push += np.sqrt(ridge.penalty) * rng.standard_normal(len(push))
-        own, covariates = np.split(ridge.effects(ridge.solve(push, _ROUGH)), [players])
-        error = own + own_traits @ covariates[HOME + 1 :]
-        sampled += (error - share @ error - (push / ridge.diagonal)[:players]) ** 2
-    return 1 / ridge.diagonal[:players] + sampled / _ERROR_DRAWS
+
+    def random_push() -> np.ndarray:
+        by_noise = ridge.gathered(np.sqrt(ridge.weight) * rng.standard_normal(len(ridge.weight)))
+        return by_noise + np.sqrt(ridge.penalty) * rng.standard_normal(len(by_noise))
+
+    pushes = np.column_stack([random_push() for _ in range(_ERROR_DRAWS)])
+    own, covariates = np.split(ridge.effects(ridge.solve(pushes, _ROUGH)), [players])
+    errors, diagonal = own + own_traits @ covariates[HOME + 1 :], ridge.diagonal[:players]
+    return 1 / diagonal + ((errors - share @ errors - pushes[:players] / diagonal[:, None]) ** 2).mean(axis=1)
 
 
 def _openness(model: PlusMinus, fit: Fit) -> np.ndarray:
@@ -99,6 +100,12 @@ def _dummies(fit: Fit) -> dict[str, float]:
     return {"home_advantage": fit.covariates[HOME], "red_card": fit.players.mean() - fit.covariates[0]}
 
 
+def _as_published(history: History, recipe: Recipe, day: pd.Timestamp) -> tuple[np.ndarray, dict[str, float]]:
+    """The paper's ratings and other terms, without the fit, whose matrices are as large as ours."""
+    fit = PlusMinus(history, recipe).fit(day)
+    return fit.players, _dummies(fit) | {"newcomer_rating": fit.players.mean()}
+
+
 def rate_players(
     history: History, day: pd.Timestamp, others: pd.DataFrame, published: Recipe
 ) -> tuple[pd.DataFrame, dict[str, dict[str, float]]]:
@@ -106,9 +113,10 @@ def rate_players(
 
     others: by player_id, the market_value_eur, age and role of anyone who should have a prior if he has not played.
     """
-    model, tomorrow = PlusMinus(history, FOOTVAL), day + pd.Timedelta(days=1)
-    fit, paper = model.fit(tomorrow), PlusMinus(history, published).fit(tomorrow)
-    careers = _careers(history, day)
+    careers, tomorrow = _careers(history, day), day + pd.Timedelta(days=1)
+    published_ratings, published_terms = _as_published(history, published, tomorrow)
+    model = PlusMinus(history, FOOTVAL)
+    fit = model.fit(tomorrow)
     share = (careers["recent"] / careers["recent"].sum()).to_numpy()
     values_were_fitted = not np.isnan(history.values).all()
     unplayed = others.index.difference(careers.index) if values_were_fitted else others.index[:0]
@@ -135,7 +143,7 @@ def rate_players(
         prior=rating - level - own + average_own,
         rating_sd=pd.Series(np.sqrt(noise * _own_variance(fit, own_traits[:count], share)), careers.index),
         basis=np.select([rated, valued], ["matches", "prior: value"], "prior: newcomer"),
-        published_rating=pd.Series(paper.players, careers.index).where(rated),
+        published_rating=pd.Series(published_ratings, careers.index).where(rated),
     )
     openness = pd.Series(_openness(model, fit), careers.index).where(rated)
     players = players.assign(
@@ -147,7 +155,7 @@ def rate_players(
     newcomer = average_own - level + _newcomer_traits(history, day) @ fit.traits
     terms = {
         "footval": _dummies(fit) | {"newcomer_rating": newcomer, "newcomer_sd": prior_sd},
-        "published": _dummies(paper) | {"newcomer_rating": paper.players.mean(), "newcomer_sd": prior_sd},
+        "published": published_terms | {"newcomer_sd": prior_sd},
     }
     active = players["market_value_eur"].notna() | (day - players["last_seen"] < _REMEMBERED)
     return players[active].rename_axis("player_id").reset_index(), terms

@@ -39,7 +39,9 @@ def _transposed(matrix: sparse.csr_array) -> sparse.csc_array:
 
 
 def _compact(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.asarray(values, float), (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+    """`values` are small whole numbers, which become floats only once they are sorted into rows."""
+    cells = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+    return sparse.csr_array((values.astype(np.int8, copy=False), cells), shape=shape).astype(float)
 
 
 class Design:
@@ -55,7 +57,8 @@ class Design:
         leaves = np.append(segment, 0)[stints.last + 1] > 0
         cells = np.append(stints.first, stints.last[leaves] + 1), np.append(stints.player, stints.player[leaves])
         player_changes = _compact(np.append(stints.sign, -stints.sign[leaves]), *cells, (rows, players))
-        self.comings_and_goings = _compact(np.repeat([1, -1], [len(leaves), leaves.sum()]), *cells, (rows, players))
+        comes = np.repeat(np.array([1, -1], np.int8), [len(leaves), leaves.sum()])
+        self.comings_and_goings = _compact(comes, *cells, (rows, players))
         covariate_changes = covariates - np.roll(covariates, 1, axis=0) * (segment > 0)[:, None]
         self.changes = sparse.hstack([player_changes, sparse.csr_array(covariate_changes)], format="csr")
         row = np.repeat(np.arange(rows), segment + 1)
@@ -110,14 +113,15 @@ class Ridge:
         return self._running_sum @ (self._changes @ self.effects(coefficients))
 
     def times(self, coefficients: np.ndarray) -> np.ndarray:
-        """(X'WX + penalty) b."""
-        return self.gathered(self.weight * self.fitted(coefficients)) + self.penalty * coefficients
+        """(X'WX + penalty) b, for one b or a column for each."""
+        return self.gathered((self.weight * self.fitted(coefficients).T).T) + (self.penalty * coefficients.T).T
 
     def solve(self, right_side: np.ndarray, tolerance: float, start: np.ndarray | None = None) -> np.ndarray:
-        shape = (len(right_side),) * 2
-        system = LinearOperator(shape, self.times, dtype=float)
-        scaling = LinearOperator(shape, lambda residual: residual / self.diagonal, dtype=float)
-        return cg(system, right_side, x0=start, rtol=tolerance, M=scaling)[0]
+        """Several right sides, as columns, are solved as one long system, so that each step reads the matrix once."""
+        shape, square = right_side.shape, (right_side.size,) * 2
+        system = LinearOperator(square, lambda flat: self.times(flat.reshape(shape)).ravel(), dtype=float)
+        scaling = LinearOperator(square, lambda flat: (flat.reshape(shape).T / self.diagonal).T.ravel(), dtype=float)
+        return cg(system, right_side.ravel(), x0=start, rtol=tolerance, M=scaling)[0].reshape(shape)
 
     def fit(self, target: np.ndarray, tolerance: float, start: np.ndarray | None = None) -> np.ndarray:
         return self.solve(self.gathered(self.weight * target[: len(self.weight)]), tolerance, start)

@@ -25,9 +25,13 @@ def value_trait(market_value_eur: np.ndarray) -> np.ndarray:
 
 def traits(value: np.ndarray, age: np.ndarray, recent_matches: np.ndarray) -> np.ndarray:
     """A column for each of TRAITS. Each is 0 for a typical regular, and where it is not known."""
-    youth, veteran = np.maximum(PEAK_AGES[0] - age, 0), np.maximum(age - PEAK_AGES[1], 0)
-    minutes = np.log((recent_matches + 2) / (_REGULAR_MATCHES + 2))
-    return np.nan_to_num(np.column_stack([value, youth / 3, veteran / 3, minutes]))
+    columns = np.empty((len(value), len(TRAITS)))
+    columns[:, 0] = value
+    columns[:, 1] = np.maximum(PEAK_AGES[0] - age, 0) / 3
+    columns[:, 2] = np.maximum(age - PEAK_AGES[1], 0) / 3
+    columns[:, 3] = np.log((recent_matches + 2) / (_REGULAR_MATCHES + 2))
+    columns[np.isnan(columns)] = 0
+    return columns
 
 
 def faded(years: np.ndarray) -> np.ndarray:

@@ -27,16 +27,24 @@ MATCH_CALIBRATION = CALIBRATION.part("match_outcome_calibration")
 
 _HISTORY = (MATCHES, MATCH_SEGMENTS, MATCH_PLAYERS)
 _WHEREABOUTS = (TM_SIGHTINGS, TM_CLUB_SEASONS, TM_WINDOWS)
+_PERSON = ["player_id", "name", "birth_date", "position"]
+_VALUE = ["player_id", "date", "market_value_eur"]
 _WORTH_SHARE = 5
 """Marginal worth needs many simulations of a league, so each has this many times fewer seasons."""
 
 
-def _history(matches: pd.DataFrame, segments: pd.DataFrame, players: pd.DataFrame) -> History:
-    from footval_dagster.impact.plus_minus import History
+def _history(data: Inputs, until: int | None = None, roles: bool = False) -> History:
+    from footval_dagster.impact.plus_minus import MATCH_COLUMNS, History
 
+    left_out = {"season"} if roles else {"season", "role"}
+    segments = data.read(MATCH_SEGMENTS)
+    players = data.read(MATCH_PLAYERS, [name for name in MATCH_PLAYERS.names if name not in left_out])
+    if until is not None:
+        segments = segments[segments["season"] <= until]
+        players = players[players["match_id"].isin(segments["match_id"])]
     if not players["minutes"].any():
         raise NotEnoughData("no match so far has line-ups that add up; see the table matches_left_out")
-    return History(matches, segments, players)
+    return History(data.read(MATCHES, MATCH_COLUMNS), segments, players)
 
 
 def _published(data: Inputs) -> Recipe:
@@ -65,7 +73,7 @@ def lineup_ratings(data: Inputs) -> Result:
     """How much better each match's home eleven was, by ratings refitted at the start of every month."""
     from footval_dagster.impact.plus_minus import FOOTVAL, PlusMinus
 
-    history = _history(*map(data.read, _HISTORY))
+    history = _history(data)
     matches = history.segments.query(f"season == {data.season} and segment == 0").set_index("match_id")
     for variant, recipe in (("published", _published(data)), ("footval", FOOTVAL)):
         matches[f"{variant}_gap"] = PlusMinus(history, recipe).gaps(matches["date"].min(), matches["date"].max())
@@ -112,8 +120,7 @@ def published_search(data: Inputs) -> Result:
     from footval_dagster.impact.match_scores import search, season_to_search_on
 
     season = season_to_search_on(data.read(MATCH_SEGMENTS, ["season"])["season"])
-    matches, segments, players = (data.read(table).query(f"season <= {season}") for table in _HISTORY)
-    grid = search(_history(matches, segments, players), with_outcomes(matches), season)
+    grid = search(_history(data, until=season), with_outcomes(data.read(MATCHES)), season)
     if grid.empty:
         raise NotEnoughData("too few matches to compare settings on")
     plot = Plot("Loss by penalty, for each decay", "lines", grid, "penalty", "quadratic_loss", "decay")
@@ -135,11 +142,12 @@ def player_ratings(data: Inputs) -> Result:
     from footval_dagster.impact.forecasts import simulation_probit
     from footval_dagster.impact.statistics_prior import STATISTICS, with_statistics
 
-    history, day, known = _history(*map(data.read, _HISTORY)), data.as_of, data.read(TM_PLAYERS)
-    valued = ratings.valued_players(data.read(TM_VALUATIONS, since=data.season - 3), known, day)
+    history, day, known = _history(data, roles=True), data.as_of, data.read(TM_PLAYERS, _PERSON)
+    valued = ratings.valued_players(data.read(TM_VALUATIONS, _VALUE, data.season - 3), known, day)
     players, terms = ratings.rate_players(history, day, valued, _published(data))
     names = pd.concat([known, data.read(MATCH_PEOPLE)]).set_index("player_id")["name"]
-    in_leagues = history.players[history.league >= 0]
+    in_leagues = history.last_league_stints()
+    del history
     players = players.assign(
         name=players["player_id"].map(names).astype("str").fillna("Player " + players["player_id"].astype("str")),
         club_id=ratings.current_clubs(players["player_id"], day, in_leagues, *map(data.read, _WHEREABOUTS)),
