@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+import numpy as np
 import pandas as pd
 
 from footval_dagster.sources.transfermarkt.matches import by_side
@@ -19,18 +20,26 @@ def club_seasons(games: pd.DataFrame) -> pd.DataFrame:
 
 def match_sightings(rosters: Sequence[pd.DataFrame], games: pd.DataFrame, competitions: pd.DataFrame) -> pd.DataFrame:
     """A player's first match of each spell and season. National teams are not clubs."""
-    seen = pd.concat([roster.filter(["game_id", "player_id", "club_id", "date", "season"]) for roster in rosters])
     named = [frame[["game_id", "competition_id"]] for frame in (games, *rosters) if "competition_id" in frame]
     played_in = pd.concat(named).drop_duplicates("game_id")
     types = games.groupby("competition_id")["competition_type"].first()
     kind = played_in["competition_id"].map(types.combine_first(competitions.set_index("competition_id")["type"]))
-    played_in = played_in.assign(league_id=played_in["competition_id"].where(kind == "domestic_league"))
-    seen = seen.merge(played_in.loc[kind != "national_team_competition", ["game_id", "league_id"]])
-    seen = seen.sort_values(["player_id", "date", "club_id", "game_id"]).drop_duplicates(["player_id", "date"])
-    spell = seen[["player_id", "club_id", "season"]].diff().ne(0).any(axis="columns").cumsum()
+    leagues = played_in["competition_id"].where(kind == "domestic_league").set_axis(played_in["game_id"])
+    leagues = leagues[(kind != "national_team_competition").to_numpy()]
+    seen = pd.concat([roster.filter(["game_id", "player_id", "club_id", "date", "season"]) for roster in rosters])
+    seen = seen.iloc[np.lexsort([seen[column] for column in ("game_id", "club_id", "date", "player_id")])]
+    seen = seen[seen["game_id"].isin(leagues.index)].reset_index(drop=True)
+    seen = seen[_changes(seen, ["player_id", "date"])]
+    starts_spell = _changes(seen, ["player_id", "club_id", "season"])
     # A spell that opens with a cup match is noted again at its first league match.
-    is_first = ~pd.DataFrame({"spell": spell, "league": seen["league_id"].notna().groupby(spell).cummax()}).duplicated()
-    return TM_SIGHTINGS.conform(seen[is_first].assign(evidence="match"))
+    in_league = seen["game_id"].isin(leagues.dropna().index)
+    seen = seen[starts_spell | (in_league & (in_league.groupby(starts_spell.cumsum()).cumsum() == 1))]
+    return TM_SIGHTINGS.conform(seen.assign(league_id=seen["game_id"].map(leagues), evidence="match"))
+
+
+def _changes(rows: pd.DataFrame, columns: list[str]) -> np.ndarray:
+    """Whether each row differs from the one before."""
+    return np.any([rows[column] != rows[column].shift() for column in columns], axis=0)
 
 
 def transfer_sightings(transfers: pd.DataFrame) -> pd.DataFrame:

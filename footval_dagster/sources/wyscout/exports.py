@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
 from footval_dagster.sources.source import InputFile, Source
@@ -20,6 +21,7 @@ from footval_dagster.tables.wyscout import WYSCOUT_ROWS
 _PLAYER, _TEAM_THEN = "Player", "Team within selected timeframe"
 _ONLY_WYSCOUT = [_TEAM_THEN, "Wyscout id", "Passport country", *(h for h in HEADERS if h.endswith((" per 90", ", %")))]
 _MOST_CLUBS_IN_A_LEAGUE = 32
+_ROWS_AT_ONCE = 10_000
 _IMPOSSIBLE_YEAR = re.compile(r"\b(?:0\d|1[0-8]|2[1-9]|[3-9]\d)\d\d\b")
 _LISTED = re.compile(r"""^\[|\]$|(?<![\w])['"]|['"](?![\w])""")
 
@@ -87,20 +89,30 @@ def read(file: InputFile) -> dict[str, pd.DataFrame]:
         "current_team": sheet.text("Team"),
         "minutes": minutes,
         # One packed column, as stacking hundreds of files of 125 columns each would take longer than linking them.
-        "counts": [row.tobytes() for row in counts.astype(np.float32)],
+        "counts": _pack(counts),
     }
     return {"rows": pd.DataFrame(rows, copy=False)}
 
 
+def _pack(counts: np.ndarray) -> pd.arrays.ArrowExtensionArray:
+    rows = [row.tobytes() for row in counts.astype(np.float32)]
+    return pd.arrays.ArrowExtensionArray(pa.array(rows, pa.large_binary()))
+
+
 def _unpack(packed: pd.Series) -> np.ndarray:
-    return np.frombuffer(b"".join(packed), dtype=np.float32).reshape(-1, len(ALL_COUNTS)).astype(float).round(2)
+    counts = np.empty((len(packed), len(ALL_COUNTS)), dtype=np.float32)
+    for first in range(0, len(packed), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        counts[rows] = np.frombuffer(b"".join(packed.iloc[rows].to_numpy()), np.float32).reshape(-1, len(ALL_COUNTS))
+    return counts
 
 
 def combine(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
     rows, counts = newest_rows(parts["rows"].drop(columns="counts"), _unpack(parts["rows"]["counts"]))
     rows["position"] = fields.main_position(rows["positions"])
     rows["full_name"] = rows["full_name"].str.replace(r"\s+", " ", regex=True)
-    totals = pd.DataFrame(counts, columns=list(ALL_COUNTS), copy=False)
+    counts = counts.astype(float, order="F")
+    totals = pd.DataFrame(counts.round(2, out=counts), columns=list(ALL_COUNTS), copy=False)
     return {WYSCOUT_ROWS: pd.concat([rows.drop(columns="minutes"), totals], axis=1)}
 
 
