@@ -83,7 +83,7 @@ def measure(drawn, question):
     figures = []
     if command:
         cost = footval(*command, "--home", drawn.home.path)
-        figures.append(f"command {cost.seconds:.2f} s ({cost.cpu_seconds:.2f} s of CPU, {cost.peak_gib:.2f} GiB)")
+        figures.append(f"command {cost.seconds:.2f} s ({cost.cpu_seconds:.2f} s of CPU)")
     if seconds:
         figures.append("Python {:.2f} s, then {:.2f} s".format(*seconds))
     return "; ".join(figures)

@@ -14,7 +14,6 @@ from footval_dagster.cli.output import note, progress_line, show
 from footval_dagster.errors import FootvalError
 from footval_dagster.limits import MAX_FPL_WEEKS
 from footval_dagster.store.home import Home
-from footval_dagster.store.reader import Store
 from footval_dagster.tables.seasons import season_label
 
 if TYPE_CHECKING:
@@ -56,6 +55,7 @@ def fpl(
     """The best fantasy transfers, eleven, captain and bench. With no team or squad, a squad from nothing."""
     from footval_dagster.decisions.fpl import Request, plan
     from footval_dagster.sources.fpl.squad import read_squad
+    from footval_dagster.store.reader import Store
 
     if budget is not None and (team_id is not None or squad or squad_file or bank is not None):
         raise FootvalError("--budget is for a squad from nothing. For a team, give the money unspent with --bank.")
@@ -99,6 +99,7 @@ def fpl_points(
 ) -> None:
     """Fantasy players by expected points over the next gameweeks."""
     from footval_dagster.decisions.fpl_deadline import forecasts
+    from footval_dagster.store.reader import Store
 
     place = Home.locate(home)
     with Store(place).snapshot() as db:
@@ -126,6 +127,7 @@ def fpl_replay(
     """Play a past fantasy season with our planner, the article's method and the last-five rule."""
     from footval_dagster.decisions.fpl_replay import replay, season_totals
     from footval_dagster.fantasy.replay import METHODS
+    from footval_dagster.store.reader import Store
 
     place = Home.locate(home)
     with Store(place).snapshot() as db, progress_line() as progress:

@@ -32,9 +32,9 @@ def parse_day(text: str | None, option: str) -> date | None:
 def parse_season(text: str | None) -> int | None:
     if text is None:
         return None
-    from footval_dagster.sources import reading
+    from footval_dagster.sources.cells import seasons
 
     try:
-        return reading.parse_season(text)
+        return seasons.parse_season(text)
     except ValueError as error:
         raise FootvalError(f"--season {text} {error}.") from None

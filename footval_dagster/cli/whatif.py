@@ -10,7 +10,6 @@ from footval_dagster.cli.options import Format, FormatOption, HomeOption, parse_
 from footval_dagster.cli.output import note, show
 from footval_dagster.errors import FootvalError
 from footval_dagster.store.home import Home
-from footval_dagster.store.reader import Store
 from footval_dagster.tables.seasons import season_label
 
 if TYPE_CHECKING:
@@ -72,6 +71,7 @@ def whatif(
     from footval_dagster.decisions.sheet_squads import sheet_known_for
     from footval_dagster.impact.simulation import simulate
     from footval_dagster.impact.worth import marginal_worth
+    from footval_dagster.store.reader import Store
 
     typed = typed_moves.TypedMoves([*(add or []), *(loan or [])], remove or [], swap or [], club)
     if sum(map(bool, (typed.players, worth, where, paper))) > 1:

@@ -21,8 +21,6 @@ Spellings = Sequence[tuple[str, Owner]]
 
 _TYPO = 80
 _LISTED = 8
-_ONE_LEAGUE = 40
-"""Among no more clubs than this, a loose likeness is enough: Sheff Utd, or Leicester City for Leicester."""
 
 
 class NotFound(FootvalError):
@@ -85,9 +83,13 @@ def _spellings(db: Snapshot) -> dict[int | None, list[str]]:
 
 
 class ClubFinder:
-    """Tells which of some clubs is meant: all those of a date, or the members of one league."""
+    """Tells which of some clubs is meant: all those of a date, or those of the simulated leagues.
 
-    def __init__(self, db: Snapshot, clubs: Iterable[Club], where: str) -> None:
+    few: the club is among few, so a loose likeness is enough: Sheff Utd, or Leicester City for Leicester.
+    """
+
+    def __init__(self, db: Snapshot, clubs: Iterable[Club], where: str, few: bool = False) -> None:
+        self._few = few
         self._clubs, self._where, self._known = {club.key: club for club in clubs}, where, _spellings(db)
         own_names = fold_all([club.name for club in self._clubs.values()])
         self._names = [
@@ -110,7 +112,7 @@ class ClubFinder:
         """The very name of another club is no slip for one of these."""
         if any(typed in names for names in self._known.values()):
             return []
-        return _with_typo(typed, self._names) or (self._linked(typed) if len(self._clubs) <= _ONE_LEAGUE else [])
+        return _with_typo(typed, self._names) or (self._linked(typed) if self._few else [])
 
     def _linked(self, typed: str) -> list[Club]:
         import pandas as pd
@@ -124,7 +126,7 @@ class ClubFinder:
         found = self.called(str(asked))
         if not found:
             names = sorted(club.name for club in self._clubs.values())
-            choices = f" Choose: {', '.join(names)}." if 0 < len(names) <= _ONE_LEAGUE else ""
+            choices = f" Choose: {', '.join(names)}." if self._few else ""
             raise NotFound(f"No club is called {asked} in {self._where}.{choices}")
         # "Palace" means the first team, not its youth side or a namesake worth a fraction of it.
         if all(other.value_eur < found[0].value_eur / 10 for other in found[1:]):

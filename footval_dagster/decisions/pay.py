@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from footval_dagster.decisions.card_queries import HIS_ROW, ONLY_LATEST_WAGE, WAGES
 from footval_dagster.errors import FootvalError
 from footval_dagster.limits import MAX_CONTRACT_YEARS
+from footval_dagster.pay.quotes import quote
 from footval_dagster.pay.settings import PaySettings
 from footval_dagster.tables.shared import Z_80
 
 if TYPE_CHECKING:
-    import numpy as np
     import pandas as pd
 
     from footval_dagster.decisions.moments import Moment
@@ -80,8 +82,6 @@ def deal_cost(
 
 def _net(fee: Amount, wages: Amount, resale: Amount) -> Amount:
     """The three errors are taken as independent, so the range is narrower than the sum of the extremes."""
-    import numpy as np
-
     normal = np.random.default_rng(0).standard_normal((3, _DRAWS))
     totals = _draws(fee, normal[0]) + _draws(wages, normal[1]) - _draws(resale, normal[2])
     low, high = np.quantile(totals, [0.1, 0.9]).tolist()
@@ -91,8 +91,6 @@ def _net(fee: Amount, wages: Amount, resale: Amount) -> Amount:
 
 def _draws(amount: Amount, normal: np.ndarray) -> np.ndarray:
     """Outcomes whose median and 80% range are the amount's: log-normal on each side, unless the range reaches 0."""
-    import numpy as np
-
     end, reach = np.where(normal < 0, amount.low, amount.high), np.abs(normal) / Z_80
     if amount.low == 0:
         return np.maximum(amount.value + (end - amount.value) * reach, 0)
@@ -143,12 +141,11 @@ def wage_estimates(db: Snapshot, moment: Moment, players: pd.DataFrame, club_id:
     """
     import pandas as pd
 
-    from footval_dagster.pay.curves import quote
-
     amounts = ["wage_eur", "low_eur", "high_eur"]
     estimates = pd.DataFrame(float("nan"), index=players.index, columns=amounts).assign(basis=None)
     if curve := _curve(db, moment.pay_season, club_id):
-        estimates[amounts] = quote(curve, players["market_value_eur"].where(lambda value: value > 0), players["age"])
+        values = players["market_value_eur"].where(lambda value: value > 0)
+        estimates = estimates.assign(**quote(curve, values, players["age"]))
         estimates.loc[estimates["wage_eur"].notna(), "basis"] = "club's curve" if curve["club"] else "market's curve"
     sql = f"""
         SELECT player_id, club_id, wage * eur_rate AS wage_eur FROM {WAGES}
@@ -203,10 +200,9 @@ def _new_wage(db: Snapshot, player_id: int, moment: Moment) -> tuple[Amount | No
         return fair, "The wage is his fair wage, or his present one if that is higher."
     if pay.get("wage"):
         return Amount.exactly(pay["wage"], pay["currency"]), "The wage is his present one."
-    sql = f"SELECT player_id, market_value_eur, age FROM player_profiles WHERE {HIS_ROW}"
-    profile = db.frame(sql, moment.parameters(sql, player_id=player_id))
-    quoted = wage_estimates(db, moment, profile).dropna(subset="wage_eur")
-    if quoted.empty:
+    sql = f"SELECT market_value_eur, age FROM player_profiles WHERE {HIS_ROW} AND market_value_eur > 0"
+    valued = db.rows(sql, moment.parameters(sql, player_id=player_id))
+    if not valued or not (curve := _curve(db, moment.pay_season, None)):
         return None, ""
-    note = "The wage is what the leagues with known wages pay for his market value and age."
-    return Amount(*quoted[["wage_eur", "low_eur", "high_eur"]].iloc[0].tolist()), note
+    quoted = Amount(*(amount.item() for amount in quote(curve, **valued[0]).values()))
+    return quoted, "The wage is what the leagues with known wages pay for his market value and age."

@@ -1,6 +1,7 @@
 """Moves as people type them: players, clubs and leagues by name."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from footval_dagster.decisions.cards import Card
 from footval_dagster.decisions.club_index import Club
 from footval_dagster.decisions.market import Market
-from footval_dagster.decisions.naming import ClubFinder
+from footval_dagster.decisions.naming import ClubFinder, NotFound
 from footval_dagster.decisions.search import fitting, one_player
 from footval_dagster.decisions.whatif import Move, leagues, rated_players
 from footval_dagster.errors import FootvalError
@@ -19,7 +20,8 @@ from footval_dagster.tables.seasons import season_label
 
 def _finder(db: Snapshot, members: pd.DataFrame, where: str) -> ClubFinder:
     names = members[["club_id", "club"]].drop_duplicates().itertuples(index=False)
-    return ClubFinder(db, (Club(str(club_id), name, club_id, None, None, 0, 0) for club_id, name in names), where)
+    clubs = (Club(str(club_id), name, club_id, None, None, 0, 0) for club_id, name in names)
+    return ClubFinder(db, clubs, where, few=True)
 
 
 def find_club(db: Snapshot, league: League, typed: str | int) -> int:
@@ -78,8 +80,9 @@ def league_meant(db: Snapshot, season: int | None, clubs: Sequence[str], players
     newest = "FROM marginal_worth WHERE season <= ? QUALIFY season = max(season) OVER (PARTITION BY league_id)"
     squads, found = db.frame(newest, [season or 9999]), set(simulated)
     if len(found) > 1 and clubs:
-        named = _finder(db, squads, "a simulated league").called(clubs[0])
-        found = set(squads.loc[squads["club_id"].isin([club.club_id for club in named]), "league_id"])
+        with suppress(NotFound):
+            club = _finder(db, squads, "a simulated league").one(clubs[0])
+            found = set(squads.loc[squads["club_id"] == club.club_id, "league_id"])
     elif len(found) > 1 and players:
         found = set(squads.loc[squads["player_id"].isin(fitting(db, players[0])[0]), "league_id"])
     if len(found) != 1:

@@ -4,18 +4,12 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.evaluation.ranges import range_offsets
+from footval_dagster.pay.quotes import SLOPES, curve_terms
 from footval_dagster.tables.pay_sources import MLS
 
-SLOPES = ["per_log_value", "per_year", "per_year_squared"]
 _MIN_WAGES = 12
 _MIN_MARKET_CLUBS = 5
 _RIDGE = 1.0
-
-
-def curve_terms(market_value_eur: pd.Series, age: pd.Series) -> np.ndarray:
-    """The columns that `SLOPES` multiply. An unknown age counts as 26."""
-    years = age.astype(float).fillna(26).clip(17, 38) - 26
-    return np.column_stack([np.log(market_value_eur.astype(float) / 1e6), years, years**2])
 
 
 def fit_curves(rows: pd.DataFrame) -> pd.DataFrame:
@@ -32,13 +26,6 @@ def fit_curves(rows: pd.DataFrame) -> pd.DataFrame:
     if len(clubs) >= _MIN_MARKET_CLUBS:
         curves.append(pd.DataFrame(_fit(terms, np.zeros(len(rows), dtype=int), log_wage)))
     return pd.concat(curves)
-
-
-def quote(curve: dict[str, float], market_value_eur: pd.Series, age: pd.Series) -> pd.DataFrame:
-    """`wage_eur`, `low_eur` and `high_eur` on one row of `wage_curves`."""
-    wage = np.exp(curve["level"] + curve_terms(market_value_eur, age) @ [curve[name] for name in SLOPES])
-    ends = {"low_eur": wage * curve["low_ratio"], "high_eur": wage * curve["high_ratio"]}
-    return pd.DataFrame({"wage_eur": wage, **ends}, index=market_value_eur.index)
 
 
 def _fit(terms: np.ndarray, groups: np.ndarray, log_wage: np.ndarray) -> dict[str, np.ndarray | float]:

@@ -51,7 +51,7 @@ def league_finder(home):
     names = ["Harbour United", "Harbour City", "AC Aubrey", "Inter Aubrey", "Sheffington"]
     clubs = [Club(str(number), name, number, None, None, 0, 0) for number, name in enumerate(names, 1)]
     with Footval(home).market() as market:
-        return ClubFinder(market.db, clubs, "the league")
+        return ClubFinder(market.db, clubs, "the league", few=True)
 
 
 @pytest.mark.parametrize(

@@ -100,3 +100,17 @@ sys.exit(", ".join({{"dagster", "sklearn", "lightgbm", "statsmodels"}} & set(sys
 """
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
+
+
+def test_a_player_and_a_shortlist_need_no_pandas(demo_home):
+    listed = Footval(demo_home, 2022).shortlist(sort="value", limit=2000).players
+    unpaid = next(card for card in listed if card.likely_wage_eur is None)
+    script = f"""
+import sys
+from footval_dagster.cli.main import make_app
+for command in (["player", "{unpaid.player_id}"], ["shortlist", "--budget", "20m", "--like", "{unpaid.player_id}"]):
+    make_app()([*command, "--season", "2022-23", "--home", {str(demo_home.path)!r}], standalone_mode=False)
+sys.exit("pandas" in sys.modules)
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr

@@ -4,8 +4,9 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from footval_dagster.evaluation.scores import cover, median_relative_error
-from footval_dagster.pay.curves import fit_curves, quote
+from footval_dagster.pay.curves import fit_curves
 from footval_dagster.pay.estimates import estimate_wages
+from footval_dagster.pay.quotes import quote
 from footval_dagster.pay.regression import Design
 from footval_dagster.pay.spending import club_spending
 
@@ -130,7 +131,7 @@ def test_pay_curves_carry_each_clubs_level(market):
     everyone = quote(curves[curves["club"].isna()].iloc[0], np.exp(rows["log_value"]), rows["age"])
     generous = quote(curves[curves["club"] == "Club 0"].iloc[0], np.exp(rows["log_value"]), rows["age"])
     assert 0.76 <= cover(rows["wage"], everyone["low_eur"], everyone["high_eur"]) <= 0.84
-    assert (generous["wage_eur"] / everyone["wage_eur"]).median() == pytest.approx(2, rel=0.2)
+    assert np.median(generous["wage_eur"] / everyone["wage_eur"]) == pytest.approx(2, rel=0.2)
 
 
 def test_the_ridge_with_sparse_leagues_is_scikit_learns():
