@@ -50,12 +50,16 @@ def _league_id(db: Snapshot, typed: str) -> str:
     return one_league(typed, {row["league_id"]: row["league"] for row in known})
 
 
-def _ratings(db: Snapshot, where: str, value: object, variant: str) -> Ratings | None:
+def _ratings(
+    db: Snapshot, where: str, value: object, variant: str, only: Sequence[int] | None = None
+) -> Ratings | None:
     model = db.frame(f"FROM match_models WHERE variant = ? AND {where} ORDER BY as_of DESC LIMIT 1", [variant, value])
     if model.empty:
         return None
-    players = db.frame("FROM plus_minus WHERE season = ? AND as_of = ?", [int(model["season"][0]), model["as_of"][0]])
-    return Ratings(players, model.iloc[0])
+    sql, known = "FROM plus_minus WHERE season = ? AND as_of = ?", [int(model["season"][0]), model["as_of"][0]]
+    if only is not None:
+        sql, known = f"{sql} AND player_id IN (SELECT unnest(?::BIGINT[]))", [*known, list(only)]
+    return Ratings(db.frame(sql, known), model.iloc[0])
 
 
 def load_league(
@@ -127,16 +131,16 @@ def describe(db: Snapshot, league: League) -> list[str]:
     return notes
 
 
-def rated_players(db: Snapshot, league: League, player_ids: Sequence[int] | None = None) -> pd.DataFrame:
-    """Squad rows, as of the league's ratings, for these players or for everyone rated. `basis` labels the priors."""
-    ratings = _ratings(db, "as_of = ?", league.ratings_as_of, league.variant)
+def rated_players(db: Snapshot, league: League, player_ids: Sequence[int]) -> pd.DataFrame:
+    """Squad rows, as of the league's ratings, for these players. `basis` labels the priors."""
+    ratings = _ratings(db, "as_of = ?", league.ratings_as_of, league.variant, player_ids)
     if ratings is None:
         raise FootvalError("The ratings were rebuilt meanwhile. Ask again.")
     people = pd.concat([league.squads, ratings.players]).drop_duplicates("player_id").astype({"club_id": "Int64"})
-    if player_ids is None:
-        return ratings.of(people)
     if missing := sorted(set(player_ids) - set(people["player_id"])):
-        unrated = db.frame("SELECT player_id, name, position FROM players WHERE list_contains(?, player_id)", [missing])
+        unrated = db.frame(
+            "SELECT player_id, name, position FROM players WHERE player_id IN (SELECT unnest(?))", [missing]
+        )
         if unknown := set(missing) - set(unrated["player_id"]):
             raise FootvalError(f"No player has the id {min(unknown)}.")
         people = pd.concat([people, unrated.assign(role=unrated["position"].map(ROLE_OF_POSITION))])
