@@ -31,7 +31,7 @@ def build(
     if located.is_demo:
         note(DEMO_NOTICE)
     for line in built.set_aside:
-        note(f"Set aside: {line.detail}")
+        note(f"{'Caution' if line.state == 'caution' else 'Set aside'}: {line.detail}")
     if built.rebuilt:
         skipped = {name for names in built.skipped.values() for name in names}
         print(f"Built {len(set(built.rebuilt) - skipped)} steps in {time.monotonic() - started:.0f} s.")

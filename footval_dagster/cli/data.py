@@ -46,6 +46,9 @@ def add(
         print(f"Added {count} {name} file{'s' * (count != 1)}, {rows:,} rows.")
     if added.unchanged:
         print(f"Already in the inbox: {len(added.unchanged)}.")
+    for file in added.taken:
+        for caution in file.cautions:
+            note(f"Note on {caution}")
     for reason in added.skipped:
         note(f"Skipped {reason}")
     for reason in added.refused:

@@ -59,6 +59,7 @@ class Parsed:
     parts: dict[str, str] = field(default_factory=dict)
     rows: int = 0
     seasons: list[int] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Intake:
 
     def cached(self, entry: Entry) -> Taken | None:
         key = self._key(entry)
-        members = [Parsed(**member) for member in read_json(self._folder / key / "members.json", [])]
+        members = self._stored(key)
         current = members and all(member.code == self._code.get(member.source) for member in members)
         return Taken(entry, key, members) if current else None
 
@@ -93,8 +94,15 @@ class Intake:
         if taken := self.cached(entry):
             return taken
         key = self._key(entry)
+        # What other code made of it, before an upgrade. It keeps that source, so that no table loses its rows.
+        served = {
+            old.given_as: old.source for old in self._stored(key) if old.source in self._sources and not old.problem
+        }
         try:
-            members = [self._parse(key, number, file, entry.source) for number, file in enumerate(self._unpack(entry))]
+            files = enumerate(self._unpack(entry))
+            members = [
+                self._parse(key, number, file, entry.source, served.get(file.given_as)) for number, file in files
+            ]
         except BadInput as error:
             members = [Parsed(entry.given_as, problem=str(error), is_bad=True, code=self._code[None])]
         write_json(self._folder / key / "members.json", [asdict(member) for member in members])
@@ -144,8 +152,11 @@ class Intake:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def _key(self, entry: Entry) -> str:
-        said = entry.given_as, entry.league, entry.season, entry.downloaded, entry.source
-        return digest(entry.content, *said, self._headers)
+        key = digest(entry.content, entry.given_as, entry.league, entry.season, entry.downloaded, self._headers)
+        return digest(key, entry.source) if entry.source else key
+
+    def _stored(self, key: str) -> list[Parsed]:
+        return [Parsed(**member) for member in read_json(self._folder / key / "members.json", [])]
 
     def _unpack(self, entry: Entry) -> Iterator[InputFile]:
         name = entry.path.name
@@ -165,7 +176,7 @@ class Intake:
                     raise BadInput(name, "the archive is empty")
                 for path in paths:
                     inside = f"{entry.given_as[: -len('.zip')]}/{path.relative_to(folder).as_posix()}"
-                    yield replace(file, path=path, given_as=inside, memo={})
+                    yield replace(file, path=path, given_as=inside, memo={}, cautions=[])
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise BadInput(name, f"the archive is damaged, cut off or locked ({error})") from error
 
@@ -181,10 +192,10 @@ class Intake:
             raise BadInput(file.name, fault)
         raise _Unrecognised(file.name, f"not a format of {chosen}" if chosen else "not a format that footval knows")
 
-    def _parse(self, key: str, number: int, file: InputFile, chosen: str | None) -> Parsed:
-        name = None
+    def _parse(self, key: str, number: int, file: InputFile, chosen: str | None, served: str | None) -> Parsed:
+        name, file = None, replace(file, has_served=bool(served))
         try:
-            source = self._source_of(file, chosen)
+            source = self._sources[served] if served else self._source_of(file, chosen)
             name = source.name
             frames = source.read(file)
             parts = {part: _parquet(frame) for part, frame in frames.items()}
@@ -199,7 +210,9 @@ class Intake:
             write_whole(self._folder / key / stored[part], content)
         rows = max(map(len, frames.values()), default=0)
         seasons = sorted({season for frame in frames.values() for season in _seasons_in(frame)})
-        return Parsed(file.given_as, name, code=self._code[name], parts=stored, rows=rows, seasons=seasons)
+        return Parsed(
+            file.given_as, name, code=self._code[name], parts=stored, rows=rows, seasons=seasons, cautions=file.cautions
+        )
 
 
 def _stacked(tables: list[pa.Table]) -> pd.DataFrame:

@@ -64,6 +64,8 @@ def set_aside(planner: Planner) -> Iterator[Line]:
             if member.problem and (member.is_bad or not taken.usable):
                 advice = f"{member.problem}. Put it right, or: footval remove {taken.entry.id}"
                 yield Line("file", PurePosixPath(member.given_as).name, "set aside", detail=advice)
+            for caution in member.cautions:
+                yield Line("file", PurePosixPath(member.given_as).name, "caution", detail=caution)
 
 
 def status(home: Home, progress: Callable[[str], None] = lambda _: None, graph: Graph | None = None) -> list[Line]:

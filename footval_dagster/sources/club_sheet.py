@@ -14,6 +14,7 @@ from footval_dagster.sources.pay.periods import LEAST_ANNUAL_WAGE, PER_YEAR, per
 from footval_dagster.sources.reading import Sheet, fold_header, has_columns, parse_season, read_sheet
 from footval_dagster.sources.reading.amounts import amount_column, headers_with_units, read_amounts
 from footval_dagster.sources.source import InputFile, Source
+from footval_dagster.sources.wyscout.export_counts import is_export
 from footval_dagster.tables.club_sheet import CLUB_SHEET, SHEET_AMOUNTS
 from footval_dagster.tables.table import Table
 
@@ -77,7 +78,7 @@ def _refuse_unread_amounts(sheet: Sheet) -> None:
 
 def _wage_under(sheet: Sheet, name: str) -> tuple[pd.Series, pd.Series]:
     column, _ = amount_column(sheet, _AMOUNT_HEADERS[name])
-    payments = periods_of(sheet, column, with_period_column=name == "wage").map(PER_YEAR).astype(float)
+    payments = periods_of(sheet, column, name, with_period_column=name == "wage").map(PER_YEAR).astype(float)
     least = LEAST_ANNUAL_WAGE / payments.fillna(np.inf)
     amount, currency = read_amounts(without_periods(sheet, column), _AMOUNT_HEADERS[name], least)
     advice = "name the column weekly_wage or annual_wage, or add a column period"
@@ -141,5 +142,5 @@ CLUB_SHEETS = Source(
     combine,
     replaces=True,
     annotates=True,
-    is_sure=lambda file: _has_terms(file, _TELLING_ALIASES),
+    is_sure=lambda file: _has_terms(file, _TELLING_ALIASES) and not is_export(file),
 )

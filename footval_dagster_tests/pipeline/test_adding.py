@@ -50,13 +50,24 @@ def test_a_message_says_where_in_a_folder_or_archive_the_file_lies(home, tmp_pat
 
 
 def test_a_file_that_two_sources_claim_waits_for_the_user_to_say_which(home, tmp_path, footval):
-    export = tmp_path / "Serie A 21-22.csv"
-    export.write_text("Player,Minutes played,Duels per 90,Asking price\nAna,900,3,2m\n")
-    assert "club_sheets and of wyscout; say which it is with --source" in add(home, [export]).skipped[0]
-    assert "The sources: " in footval("add", export, "--source", "scout", "--home", home.path).stderr
-    assert "not a format of fpl" in add(home, [export], source="fpl").skipped[0]
-    assert footval("add", export, "--source", "club_sheets", "--home", home.path).exit_code == 0
-    assert [member.source for member in add(home, [export]).unchanged] == ["club_sheets"]
+    sheet = tmp_path / "nominees 2024.csv"
+    sheet.write_text("Player,Asking price\nAna,2m\n")
+    assert (
+        "club_sheets and of golden_boy_nominee_sheets; say which it is with --source" in add(home, [sheet]).skipped[0]
+    )
+    assert "The sources: " in footval("add", sheet, "--source", "scout", "--home", home.path).stderr
+    assert "not a format of fpl" in add(home, [sheet], source="fpl").skipped[0]
+    assert footval("add", sheet, "--source", "club_sheets", "--home", home.path).exit_code == 0
+    assert [member.source for member in add(home, [sheet]).unchanged] == ["club_sheets"]
+
+
+@pytest.mark.parametrize(("column", "source"), [("Asking price", "club_sheets"), ("Annual salary", "club_payroll")])
+def test_an_export_with_a_column_of_the_clubs_own_loads_and_names_it(home, tmp_path, footval, column, source):
+    for name in ("Serie A 21-22.csv", "copy 21-22.csv"):
+        (tmp_path / name).write_text(f"Player,Minutes played,Duels per 90,{column}\nAna,900,3,€2m\n", encoding="utf-8")
+    ran = footval("add", tmp_path / "Serie A 21-22.csv", "--home", home.path)
+    assert "Added 1 wyscout file" in ran.stdout and f"without {column!r}" in ran.stderr and source in ran.stderr
+    assert [member.source for member in add(home, [tmp_path / "copy 21-22.csv"], source=source).taken] == [source]
 
 
 def test_an_edited_sheet_replaces_its_earlier_copy(home, prices):

@@ -27,6 +27,7 @@ from footval_dagster.sources.reading.amounts import typed_amounts
 from footval_dagster.sources.reading.headers import header_names
 from footval_dagster.sources.reading.loading import SUMMARY_LABEL
 from footval_dagster.sources.source import InputFile, Source, newest_last
+from footval_dagster.sources.wyscout.export_counts import is_export
 from footval_dagster.tables.pay_sources import PAYROLL
 from footval_dagster.tables.table import Table
 
@@ -63,7 +64,7 @@ _ALIASES = {
     ],
     "club": ["team", "equipo", "clube", "verein"],
     "league": ["competition", "liga"],
-    "birth date": ["date of birth", "dob", "born", "birthday", "fecha de nacimiento", "geburtsdatum"],
+    "birth date": ["date of birth", "dob", "born", "birthday"],
     "player id": ["transfermarkt id"],
     "position": ["pos"],
 }
@@ -125,7 +126,7 @@ def _unit(sheet: Sheet, column: str) -> tuple[str | None, int]:
     """The currency that a header names, and the power of ten of its unit."""
     said = re.sub(r"\bp\.m\b", "", words(column))
     if re.search(r"\bmil\b", said):
-        raise BadInput(sheet.file.name, f"'mil' in {column!r} could be thousands or millions; write k or m")
+        sheet.file.doubt(BadInput(sheet.file.name, f"'mil' in {column!r} could be thousands or millions; write k or m"))
     names = re.findall(r"[a-z]*\$|[a-z]+", re.sub(rf"\b[kmt](?={_CODE})", "", said))
     power = 3 if _THOUSANDS.search(said) else 6 if _MILLIONS.search(said) else 0
     return next(filter(None, map(parse_currency, names)), None), power
@@ -136,7 +137,10 @@ def _amounts(sheet: Sheet, column: str) -> pd.DataFrame:
     currencies = sheet.parsed("currency", parse_currency_code, "str")
     # A bare $ is whichever dollar or peso the currency column names.
     in_cell = figures.currency(column).mask(currencies.notna() & sheet.text(column).str.contains(r"(?<![A-Za-z])\$"))
-    currency, period = agreed(sheet, "currency", currencies, in_cell, header_currency), periods_of(sheet, column)
+    currency, period = (
+        agreed(sheet, "currency", currencies, in_cell, header_currency),
+        periods_of(sheet, column, column),
+    )
     payments = period.map(PER_YEAR).astype(float)
     amount = typed_amounts(figures, column, power, LEAST_ANNUAL_WAGE / payments.fillna(np.inf), required=True)
     sheet.refuse(currency.isna(), "the amount has no currency; add a column 'currency' with EUR or GBP")
@@ -183,5 +187,13 @@ def _combine(parts: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
 
 
 CLUB_PAYROLL = Source(
-    "club_payroll", "pay", "A club's own payroll sheets.", [PAYROLL], is_payroll, _read, _combine, replaces=True
+    "club_payroll",
+    "pay",
+    "A club's own payroll sheets.",
+    [PAYROLL],
+    is_payroll,
+    _read,
+    _combine,
+    replaces=True,
+    is_sure=lambda file: not is_export(file),
 )

@@ -6,6 +6,7 @@ from functools import lru_cache
 import pandas as pd
 from anyascii import anyascii
 
+from footval_dagster.sources.cells.numbers import UNKNOWN
 from footval_dagster.sources.reading import Sheet
 
 PER_YEAR = {"week": 52, "month": 12, "year": 1}
@@ -37,7 +38,9 @@ def period_in(text: str) -> str | None:
     return found[0] if len(found) == 1 and not _OTHER_PERIOD.search(words(text)) else None
 
 
-def _period(text: str) -> str:
+def _period(text: str) -> str | None:
+    if text.strip().lower() in UNKNOWN:
+        return None
     if period := _INITIALS.get(text.strip().lower()) or (not re.search(r"\d", text) and period_in(text)):
         return period
     raise ValueError("is not weekly, monthly or annual")
@@ -55,7 +58,7 @@ def agreed(sheet: Sheet, what: str, *statements: pd.Series | str | None) -> pd.S
     return said.bfill(axis=1).iloc[:, 0]
 
 
-def periods_of(sheet: Sheet, column: str, with_period_column: bool = True) -> pd.Series:
+def periods_of(sheet: Sheet, column: str, header: str, with_period_column: bool = True) -> pd.Series:
     """The period of each amount in this column; null where nothing says."""
     in_column = sheet.parsed("period", _period, "str") if with_period_column else None
-    return agreed(sheet, "period", in_column, sheet.parsed(column, period_in, "str"), period_in(column))
+    return agreed(sheet, "period", in_column, sheet.parsed(column, period_in, "str"), period_in(header))

@@ -19,7 +19,8 @@ from footval_dagster.sources.source import InputFile
 Format = Literal["text", "json", "workbook", "parquet"]
 
 HEAD_BYTES = 2**16
-_BEST_GZIP_RATIO = 1032
+_READ_UNMEASURED = 2**27
+"""Content that ends within this many bytes can't fill the memory, so it is read only once."""
 _MAGIC: dict[bytes, Format] = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 _NOT_BRACKET_OR_QUOTE = bytes(set(range(256)) - set(b'[]{}"'))
 
@@ -68,24 +69,30 @@ def count_lines(data: bytes) -> int:
 
 def read_bytes(file: InputFile) -> bytes:
     with open_bytes(file) as stream:
-        most = file.path.stat().st_size * (_BEST_GZIP_RATIO if isinstance(stream, gzip.GzipFile) else 1)
-        # A small file can't fill memory, so it is read only once.
-        if most <= min(limits.MAX_UNPACKED_BYTES // 8, limits.MAX_JSON_BYTES, limits.MAX_ROWS * 16):
-            return stream.read()
+        start = stream.read(_READ_UNMEASURED)
+        if len(start) < _READ_UNMEASURED:
+            _refuse_size_of(file, len(start))
+            return start
+        del start
+        stream.seek(0)
         size = _measure(file, stream)
         stream.seek(0)
         return stream.read(size)
 
 
+def _refuse_size_of(file: InputFile, size: int) -> None:
+    refuse_unpacked_size(file, size)
+    if format_of(file) == "json":
+        _refuse_size(file, "holds more JSON", size, limits.MAX_JSON_BYTES)
+
+
 def _measure(file: InputFile, stream: BufferedIOBase) -> int:
     """The unpacked size. It stops at the first limit passed, without holding the content in memory."""
-    kind, size, lines = format_of(file), 0, 0
+    size, lines = 0, 0
     while chunk := stream.read(limits.MAX_LINE_BYTES):
         size += len(chunk)
-        refuse_unpacked_size(file, size)
-        if kind == "json":
-            _refuse_size(file, "holds more JSON", size, limits.MAX_JSON_BYTES)
-        elif kind == "text":
+        _refuse_size_of(file, size)
+        if format_of(file) == "text":
             if not (ends := count_lines(chunk)):
                 _refuse_size(file, "has a line longer", len(chunk) + 1, limits.MAX_LINE_BYTES)
             lines += ends

@@ -48,7 +48,9 @@ def _rectangle(data: bytes, header: Header) -> list[pa.ChunkedArray] | None:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=names, skip_rows=header.row, use_threads=False, block_size=2**22),
-            pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=header.separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), null_values=NULLS, strings_can_be_null=True
             ),

@@ -85,10 +85,11 @@ def refuse_twin_tabs(file: InputFile, header: Header, expect: Sequence[str], ali
     """Reading one of a workbook's sheets for each season or squad would silently lose the others."""
     candidates = _candidates(file)
     folded = next(names for other, names in candidates if other is header)
-    for other, names in candidates:
-        alike = other.tab != header.tab and len(names & folded) > 0.6 * len(folded)
-        if alike and _matches(names, expect, aliases) >= _matches(folded, expect, aliases) - 1:
-            raise BadInput(file.name, "has several sheets with much the same columns; save each as a file of its own")
+    alike = (
+        names for other, names in candidates if other.tab != header.tab and len(names & folded) > 0.6 * len(folded)
+    )
+    if any(_matches(names, expect, aliases) >= _matches(folded, expect, aliases) - 1 for names in alike):
+        file.doubt(BadInput(file.name, "has several sheets with much the same columns; save each as a file of its own"))
 
 
 def header_names(file: InputFile, aliases: Aliases) -> list[str]:

@@ -22,8 +22,7 @@ def _unsigned(sheet: Sheet, name: str, values: pd.Series) -> pd.Series:
 
 
 def _money(sheet: Sheet, name: str) -> pd.Series:
-    sheet.refuse(sheet.currency(name).fillna("EUR") != "EUR", f"{name!r} is not in euros")
-    return _unsigned(sheet, name, sheet.money(name))
+    return _unsigned(sheet, name, sheet.euros(name))
 
 
 def _value(sheet: Sheet, name: str) -> pd.Series:

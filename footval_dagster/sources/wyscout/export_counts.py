@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from footval_dagster.sources.reading import Sheet, fold_header
+from footval_dagster.sources.reading import Sheet, fold_header, has_columns
+from footval_dagster.sources.source import InputFile
 from footval_dagster.sources.wyscout.headers import TRANSLATIONS
 from footval_dagster.tables.catalogue import ALL_COUNTS
 
@@ -106,9 +107,17 @@ PERCENTAGES = {
 
 PASS_LENGTH = "Average pass length, m"
 HEADERS = [*TOTALS.values(), *PER_90.values(), *(header for _, header in PERCENTAGES.values()), PASS_LENGTH]
+RATES = [header for header in HEADERS if header.endswith((" per 90", ", %"))]
 
 _FRACTIONAL = ("xg_shot", "xg_assist", "xg_save", "padj_interceptions", "padj_sliding_tackles")
 _SPANISH_ASSISTS = "Asistencias/90"
+
+
+def is_export(file: InputFile) -> bool:
+    """Whether it has minutes and Wyscout's rates, whatever columns the user has added."""
+    return has_columns(file, MINUTES, aliases=TRANSLATIONS) and has_columns(
+        file, *RATES, at_least=1, aliases=TRANSLATIONS
+    )
 
 
 def _repeat_of(sheet: Sheet, header: str) -> np.ndarray | None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.sources.wyscout import fields
-from footval_dagster.sources.wyscout.export_counts import HEADERS, MINUTES, export_counts
+from footval_dagster.sources.wyscout.export_counts import MINUTES, RATES, export_counts
 from footval_dagster.sources.wyscout.headers import TRANSLATIONS
 from footval_dagster.sources.wyscout.placing import league_and_season
 from footval_dagster.sources.wyscout.superseding import newest_rows
@@ -19,10 +19,14 @@ from footval_dagster.tables.table import Table
 from footval_dagster.tables.wyscout import WYSCOUT_ROWS
 
 _PLAYER, _TEAM_THEN = "Player", "Team within selected timeframe"
-_ONLY_WYSCOUT = [_TEAM_THEN, "Wyscout id", "Passport country", *(h for h in HEADERS if h.endswith((" per 90", ", %")))]
+_ONLY_WYSCOUT = [_TEAM_THEN, "Wyscout id", "Passport country", *RATES]
 _MOST_CLUBS_IN_A_LEAGUE = 32
 _ROWS_AT_ONCE = 10_000
 _IMPOSSIBLE_YEAR = re.compile(r"\b(?:0\d|1[0-8]|2[1-9]|[3-9]\d)\d\d\b")
+_CLUBS_OWN = {
+    "club_payroll": re.compile(r"(?i)wage|salary"),
+    "club_sheets": re.compile(r"(?i)asking|clause|demand|loan.?fee|unavailable"),
+}
 _LISTED = re.compile(r"""^\[|\]$|(?<![\w])['"]|['"](?![\w])""")
 
 
@@ -57,9 +61,17 @@ def _contract_ends(sheet: Sheet) -> pd.Series:
     return sheet.with_text("Contract expires", sane).date("Contract expires")
 
 
+def _name_unread_columns(sheet: Sheet) -> None:
+    for source, pattern in _CLUBS_OWN.items():
+        if added := ", ".join(map(repr, filter(pattern.search, sheet.columns))):
+            fix = f"to use it, add a copy under another name with --source {source}"
+            sheet.file.cautions.append(f"{sheet.file.name}: read as a Wyscout export, without {added}; {fix}")
+
+
 def read(file: InputFile) -> dict[str, pd.DataFrame]:
     sheet = read_sheet(file, [_PLAYER, MINUTES], TRANSLATIONS)
     sheet.require(_PLAYER, MINUTES)
+    _name_unread_columns(sheet)
     minutes = sheet.integer(MINUTES, required=True)
     birth_country = sheet.text("Birth country")
     league, season = league_and_season(sheet, birth_country)

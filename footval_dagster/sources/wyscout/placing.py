@@ -2,9 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from pathlib import PurePosixPath
-from typing import Any
 
 import pandas as pd
 
@@ -64,12 +62,13 @@ def league_by_path(given_as: str, home: str | None = None) -> str | None:
     return None if inside else next((league.name for league in outside if league), league_name(country))
 
 
-def _added_column(sheet: Sheet, name: str, read: Callable[[str], pd.Series]) -> Any:
+def _added_column(sheet: Sheet, name: str) -> str | None:
     """The one value in a column that the user has added. Exports pasted together would pass for one league's season."""
-    values = read(name).dropna().unique().tolist() if sheet.has(name) else []
+    values = sheet.text(name).dropna().unique().tolist() if sheet.has(name) else []
     if len(values) > 1:
-        raise BadInput(sheet.file.name, f"its column {name!r} has {values[0]} and {values[1]}; save a file for each")
-    return values[0] if values else None
+        cause = f"its column {name!r} has {values[0]} and {values[1]}; save a file for each, or delete the column"
+        sheet.file.doubt(BadInput(sheet.file.name, cause))
+    return values[0] if len(values) == 1 else None
 
 
 def league_and_season(sheet: Sheet, birth_countries: pd.Series) -> tuple[str, int]:
@@ -77,10 +76,14 @@ def league_and_season(sheet: Sheet, birth_countries: pd.Series) -> tuple[str, in
     if file.league:
         league: str | None = league_name(file.league, home)
     else:
-        in_column = _added_column(sheet, "League", sheet.text)
+        in_column = _added_column(sheet, "League")
         league = league_by_path(file.given_as, home) or (in_column and league_name(in_column, home))
-    in_column = _added_column(sheet, "Season", sheet.season)
-    season = file.season or season_in_path(file.given_as) or in_column
+    in_column = _added_column(sheet, "Season")
+    season = (
+        file.season
+        or season_in_path(file.given_as)
+        or (sheet.season("Season").dropna().tolist()[0] if in_column else None)
+    )
     if not league or not season:
         missing = [name for name, value in (("league", league), ("season", season)) if not value]
         options = " and ".join(f"--{name}" for name in missing)

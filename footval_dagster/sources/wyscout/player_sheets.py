@@ -64,7 +64,9 @@ _MERGED = {
 }
 """One header over two columns: attempts, then successes."""
 
-_FILE_NAME = re.compile(r"player[ _]stats[ _]+(.+?)(?: ?\(\d+\)|-\d+)?(?:\.(?:xlsx?|csv|txt|parquet|gz))*", re.I)
+_FILE_NAME = re.compile(
+    r"player[ _]stats[ _]+(.+?)(?: ?\(\d+\)|-\d+)?(?:\.(?:xlsx?|csv|tsv|txt|json|parquet|gz))*", re.I
+)
 _SCORE = re.compile(r"\s*\([EP]\)|\s+\d+:\d+")
 _NOT_A_LEAGUE = re.compile(
     r"^(world|europe|africa|asia|oceania|south america|n c america)\b"
@@ -85,6 +87,10 @@ def _counts(sheet: Sheet) -> pd.DataFrame:
             columns[successes] = beside
     counts = sheet.numbers(list(columns.values())).set_axis(list(columns), axis=1)
     sheet.refuse((counts < 0).any(axis=1), "a count is negative")
+    for header, (attempts, successes) in _MERGED.items():
+        if successes in counts:
+            cause = f"the column after {header!r} can't hold its successes; keep each pair of columns together"
+            sheet.doubt(counts[successes] > counts[attempts], cause)
     return counts
 
 

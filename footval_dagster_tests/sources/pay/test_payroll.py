@@ -30,7 +30,8 @@ HEADER = "name,season,amount,currency,period\n"
         "Spieler;Saison;Jahresgehalt (Tsd. GBP)\nAna Müller;2023;1040",
         "Spieler;Saison;Jahresgehalt (£)\nAna Müller;2023;1.040.000,-",
         "Jugador;Temporada;Salario anual (millones £)\nAna Müller;2023;1,04",
-        "No.,Name,Season,Weekly wage\n1,Ana Müller,2023,£20k\n2,Total wage bill,,£20k\nAverage,,,£20k\nSource: finance\n",
+        "No.,Name,Season,Weekly wage\n1,Ana Müller,2023,£20k\n2,Total wage bill,,£20k\n"
+        "Average,,,£20k\nSource: finance\n",
         "Name,Season,Salary (£m p.a.)\nAna Müller,2023,1.04",
         "Name,Season,Weekly wage,Annual wage,Currency\nAna Müller,2023,20000,1040000,GBP",
         "First name,Surname,Season,Weekly pay,Currency,Bonus pay\nAna,Müller,2023,20000,GBP,5",

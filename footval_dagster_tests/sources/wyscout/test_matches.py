@@ -79,6 +79,11 @@ def test_a_player_stats_sheet_counts_only_league_matches_towards_a_season(load, 
     ]
 
 
+def test_a_sheet_whose_pairs_of_columns_were_parted_is_refused(load, save):
+    with pytest.raises(BadInput, match="keep each pair of columns together"):
+        load(WYSCOUT_PER_MATCH, save("Player stats A. One.csv", SHEET.replace(",20,15,", ",15,20,")))
+
+
 def test_a_renamed_sheet_says_that_it_needs_the_players_name(load, save):
     with pytest.raises(BadInput, match="whose matches"):
         load(WYSCOUT_PER_MATCH, save("winger.csv", SHEET))
