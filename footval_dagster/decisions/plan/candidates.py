@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -92,13 +93,24 @@ def _quota_note(home: list[str]) -> str:
     return "The league's country is unknown, so no quota applies. Set home_countries under [plan] in settings.toml."
 
 
-def _option(card: Card, rated: Any, league: League, home: list[str], rules: PlanRules, own: bool) -> Option:
+def _option(
+    card: Card,
+    rated: Any,
+    own: bool,
+    wage: float,
+    must_have: bool | None,
+    league: League,
+    home: list[str],
+    rules: PlanRules,
+) -> Option:
     domestic = not home or card.country in home
     return Option(
         player_id=card.player_id,
         line=FORMATION_LINE.get(card.position or "") or _LINE_OF_ROLE.get(rated.role, "midfielders"),
         quality=max(rated.rating - league.stand_in, 0.0),
         own=own,
+        wage=wage,
+        must_have=must_have,
         fee=0.0 if own and card.loan else card.price_eur or 0.0,
         resale=_resale(card, own),
         senior=card.age is None or card.age >= rules.senior_age,
@@ -120,13 +132,13 @@ def _why_no_fee(card: Card, club: Club, moment: Moment, rules: PlanRules) -> str
 def gather(market: Market, league: League, club: Club, request: PlanRequest, rules: PlanRules) -> Pool:
     named, squad = _named(market, request), league.squad(club.club_id or 0)
     own = {row.player_id: Card(row.player_id, row.name) for row in squad.itertuples()}
+    wages = _wages(market, club, own)
     own |= {card.player_id: card for card in cards_of(market, list(own))}
     no_fee = defaultdict(list)
     for card in own.values():
         if card.price_eur is not None and (reason := _why_no_fee(card, club, market.moment, rules)):
             own[card.player_id] = replace(card, price_eur=None, price_basis=None)
             no_fee[reason].append(card.name)
-    wages = _wages(market, club, own)
     own_wages = wages.loc[list(own)].dropna().tolist()
     if request.wage_ceiling is not None and len(own_wages) < len(own) / 2:
         raise FootvalError(f"A wage ceiling needs {club.name}'s wages. Add a wages file, a payroll or the club sheet.")
@@ -148,12 +160,9 @@ def gather(market: Market, league: League, club: Club, request: PlanRequest, rul
     home = _home_countries(market, league, rules)
     # Leaving a squad member's unknown wage at nothing would understate the bill.
     usual_wage = median(own_wages) if own_wages else 0.0
+    option = partial(_option, league=league, home=home, rules=rules)
     options = [
-        replace(
-            _option(cards[row.player_id], row, league, home, rules, row.player_id in own),
-            wage=wage,
-            must_have=fixed.get(row.player_id),
-        )
+        option(cards[row.player_id], row, row.player_id in own, wage, fixed.get(row.player_id))
         for row, wage in zip(ratings.itertuples(), wages.loc[ratings.index].fillna(usual_wage), strict=True)
     ]
     notes = [_quota_note(home)]
