@@ -12,7 +12,7 @@ from footval_dagster.decisions.club_index import Club
 from footval_dagster.errors import FootvalError
 from footval_dagster.identity.club_words import club_words
 from footval_dagster.identity.search import fold_all
-from footval_dagster.store.reader import Snapshot
+from footval_dagster.store.reader import Parameters, Snapshot
 from footval_dagster.tables.spelling import fold
 
 Owner = TypeVar("Owner")
@@ -71,15 +71,16 @@ def one_league(asked: str, leagues: Mapping[str, str]) -> str:
     raise NotFound(f"No league is called {asked!r}. Choose: {choices}.")
 
 
+def _spellings(db: Snapshot, where: str = "true", parameters: Parameters = None) -> list[tuple[str, int]]:
+    names = "unnest([name, short_name, common_name]) AS name"
+    sql = f"FROM (SELECT DISTINCT club_id, {names} FROM tm_clubs WHERE {where}) WHERE name IS NOT NULL ORDER BY ALL"
+    columns = db.columns(sql, parameters)
+    return list(zip(fold_all(columns["name"].tolist()), columns["club_id"].tolist(), strict=True))
+
+
 @per_version(1)
-def _spellings(db: Snapshot) -> dict[int | None, list[str]]:
-    columns = db.columns("""
-        FROM (SELECT DISTINCT club_id, unnest([name, short_name, common_name]) AS name FROM tm_clubs)
-        WHERE name IS NOT NULL ORDER BY ALL""")
-    spellings = defaultdict(list)
-    for club_id, name in zip(columns["club_id"].tolist(), fold_all(columns["name"].tolist()), strict=True):
-        spellings[club_id].append(name)
-    return dict(spellings)
+def _every_spelling(db: Snapshot) -> set[str]:
+    return {name for name, _ in _spellings(db)}
 
 
 class ClubFinder:
@@ -89,13 +90,16 @@ class ClubFinder:
     """
 
     def __init__(self, db: Snapshot, clubs: Iterable[Club], where: str, few: bool = False) -> None:
-        self._few = few
-        self._clubs, self._where, self._known = {club.key: club for club in clubs}, where, _spellings(db)
+        self._db, self._where, self._few = db, where, few
+        self._clubs, known = {club.key: club for club in clubs}, defaultdict[int | None, list[str]](list)
+        ids = [club.club_id for club in self._clubs.values()]
+        for name, club_id in _spellings(db, "club_id IN (SELECT unnest(?::BIGINT[]))", [ids]):
+            known[club_id].append(name)
         own_names = fold_all([club.name for club in self._clubs.values()])
         self._names = [
             (name, club)
             for own_name, club in zip(own_names, self._clubs.values(), strict=True)
-            for name in dict.fromkeys([own_name, *self._known.get(club.club_id, [])])
+            for name in dict.fromkeys([own_name, *known[club.club_id]])
         ]
 
     def called(self, asked: str) -> list[Club]:
@@ -110,9 +114,8 @@ class ClubFinder:
 
     def _guessed(self, typed: str) -> list[Club]:
         """The very name of another club is no slip for one of these."""
-        if any(typed in names for names in self._known.values()):
-            return []
-        return _with_typo(typed, self._names) or (self._linked(typed) if self._few else [])
+        guesses = _with_typo(typed, self._names) or (self._linked(typed) if self._few else [])
+        return [] if guesses and typed in _every_spelling(self._db) else guesses
 
     def _linked(self, typed: str) -> list[Club]:
         import pandas as pd
