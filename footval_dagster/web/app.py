@@ -1,5 +1,8 @@
 """The web app: pages and a JSON API over `decisions`."""
 
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request
@@ -19,9 +22,18 @@ from footval_dagster.web.pages import clubs, evidence, fantasy, notebook, planni
 from footval_dagster.web.visit import Visit, status_of
 
 
+@asynccontextmanager
+async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
+    """Left to the garbage collector, the imported libraries would cost some answer a tenth of a second."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
 def create_app(home: Home, password: str | None = None, dagster_url: str | None = None) -> FastAPI:
     app = FastAPI(
         title="footval",
+        lifespan=_lifespan,
         version=version("footval"),
         description=json_api.__doc__ or "",
         openapi_url="/api/openapi.json",
