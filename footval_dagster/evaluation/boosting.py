@@ -1,6 +1,5 @@
 """Boosted trees that give the same answer on every run, and say why."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -79,17 +78,12 @@ def fit_trees(
     weights = None if weight is None else np.asarray(weight, dtype=float)
     matrix, labels = _matrix(features), np.asarray(target, dtype=float)
 
-    def fingerprint() -> str:
-        content = hashlib.sha256(repr((lightgbm.__version__, settings, trees, matrix.shape)).encode())
-        for numbers in (matrix.T, labels, [] if weights is None else weights):
-            content.update(np.ascontiguousarray(numbers).data)
-        return content.hexdigest()
-
     def fit() -> str:
         rows = lightgbm.Dataset(matrix, labels, weight=weights, params=settings)
         return lightgbm.train(settings, rows, num_boost_round=trees, keep_training_booster=True).model_to_string()
 
-    return Trees(lightgbm.Booster(model_str=remembered(fingerprint, fit)), list(features.columns))
+    text = remembered(fit, matrix, labels, weights, trees, settings, lightgbm.__version__)
+    return Trees(lightgbm.Booster(model_str=text), list(features.columns))
 
 
 def _matrix(features: pd.DataFrame) -> np.ndarray:

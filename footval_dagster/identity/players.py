@@ -16,6 +16,7 @@ LINK_FROM = 0.8
 REVIEW_BETWEEN = (0.2, 0.95)
 
 _ROUNDS = 12
+_PAIRS_AT_ONCE = 1_000_000
 _USUAL_DATES = 300
 """As many links as it takes to outweigh what is usual for birth dates."""
 _NEGLIGIBLE, _CERTAIN = -7.0, 30.0
@@ -65,10 +66,16 @@ def _scored_pairs(people: pd.DataFrame, person: np.ndarray, candidates: pd.DataF
     """Each plausible pair of a person and a candidate, by the two of their rows that agree best."""
     candidate, ids = pd.factorize(candidates["player_id"], sort=True)
     records = as_records(people, candidates)
-    pairs = weigh(records, *likely_pairs(records)).rename(columns={"left": "row", "right": "candidate_row"})
+    left, right = likely_pairs(records)
+
+    def plausible(first: int) -> pd.DataFrame:
+        some = weigh(records, left[first : first + _PAIRS_AT_ONCE], right[first : first + _PAIRS_AT_ONCE])
+        some["log_odds"] = sum(some[fact] for fact in _FACTS) - np.log(len(ids))
+        return some[some["log_odds"] > _NEGLIGIBLE]
+
+    pairs = pd.concat(map(plausible, range(0, len(left) + 1, _PAIRS_AT_ONCE)), ignore_index=True)
+    pairs = pairs.rename(columns={"left": "row", "right": "candidate_row"})
     pairs["candidate_row"] -= len(people)
-    pairs["log_odds"] = sum(pairs[fact] for fact in _FACTS) - np.log(len(ids))
-    pairs = pairs[pairs["log_odds"] > _NEGLIGIBLE]
     pairs = pairs.assign(person=person[pairs["row"]], candidate=candidate[pairs["candidate_row"]])
     pairs = pairs.sort_values(["person", "candidate", "log_odds"]).drop_duplicates(["person", "candidate"], keep="last")
     pairs["source_player_id"] = people["source_player_id"].array.take(pairs["row"].to_numpy())

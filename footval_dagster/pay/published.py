@@ -1,11 +1,14 @@
 """The DePo models as Imburgio and Goldberg describe them: expected pay in two stages, and expected market value."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import sklearn
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
+from footval_dagster.evaluation.fit_memory import remembered
 from footval_dagster.evaluation.splits import player_folds
 
 FOLDS = 5
@@ -65,9 +68,11 @@ def expected_pay(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The `test` rows' expected pay and likeliest salary group. `pay` is the wage in the market's currency."""
     inputs = _forest_inputs(rows, market.inputs)
-    forest = RandomForestClassifier(random_state=0).fit(inputs[train], market.group_of(rows.loc[train, "pay"]))
+    groups = market.group_of(rows.loc[train, "pay"])
     weights = np.zeros((int(test.sum()), len(market.groups)))
-    weights[:, forest.classes_] = forest.predict_proba(inputs[test])
+    weights[:, np.unique(groups)] = _answers(
+        RandomForestClassifier(random_state=0), inputs[train], groups, inputs[test]
+    )
     return weighted_pay(weights, rows[train], rows[test], market, very_high), weights.argmax(axis=1)
 
 
@@ -106,8 +111,21 @@ def value_in_folds(rows: pd.DataFrame) -> np.ndarray:
     for train, test in player_folds(rows["player_id"], FOLDS):
         # The article gives no settings. These are the usual ones for a regression forest.
         forest = RandomForestRegressor(max_features=1 / 3, min_samples_leaf=5, random_state=0)
-        expected[test] = forest.fit(inputs[train], values[train]).predict(inputs[test])
+        expected[test] = _answers(forest, inputs[train], values[train], inputs[test])
     return expected
+
+
+def _answers(
+    forest: RandomForestClassifier | RandomForestRegressor, known: np.ndarray, labels: np.ndarray, asked: np.ndarray
+) -> list[Any]:
+    """The fitted forest's estimates or, from a classifier, each group's probability."""
+    answer = forest.predict_proba if isinstance(forest, RandomForestClassifier) else forest.predict
+
+    def fit() -> list[Any]:
+        forest.fit(known, labels)
+        return answer(asked).tolist()
+
+    return remembered(fit, known, labels, asked, forest.get_params(), sklearn.__version__)
 
 
 def _forest_inputs(rows: pd.DataFrame, names: tuple[str, ...]) -> np.ndarray:

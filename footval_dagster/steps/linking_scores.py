@@ -19,12 +19,13 @@ def score_wyscout_links(data: Inputs) -> Result:
     """Hide or spoil the identifying columns of the fullest season's wide exports, and count the links that survive."""
     from footval_dagster.identity.scoring import score_wyscout
 
-    rows = data.read(WYSCOUT_ROWS, [name for name in WYSCOUT_ROWS.names if name not in ALL_COUNTS])
-    rows = rows.dropna(subset="birth_date")
-    if rows.empty:
+    born = data.read(WYSCOUT_ROWS, ["season", "birth_date"])
+    seasons = born["season"].where(born["birth_date"].notna())
+    if seasons.isna().all():
         raise NotEnoughData("no Wyscout export has birth dates to check links against")
-    key = ["season", "league", "source_player_id"]
-    rows = rows[rows["season"] == rows["season"].mode().max()].merge(data.read(WYSCOUT_SEASONS, [*key, "player_id"]))
+    columns = [name for name in WYSCOUT_ROWS.names if name not in ALL_COUNTS]
+    rows = data.read(WYSCOUT_ROWS, columns, only=seasons == seasons.mode().max())
+    rows = rows.merge(data.read(WYSCOUT_SEASONS, ["season", "league", "source_player_id", "player_id"]))
     if not (rows["player_id"] > 0).any():
         raise NotEnoughData("no Wyscout player with a birth date is in the Transfermarkt tables")
     scores = score_wyscout(rows.drop(columns="player_id"), rows["player_id"], data.read(TM_PLAYERS))

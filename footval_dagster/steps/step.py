@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from footval_dagster.evaluation.plots import Plot
     from footval_dagster.settings import Section
 
-    Choice = pd.Series | np.ndarray
 
 GROUPS = ("core", "value", "pay", "impact", "fantasy")
 
@@ -39,7 +38,11 @@ class Inputs(Protocol):
         """Whether these are the newest estimates, which alone see undated downloads."""
 
     def read(
-        self, table: Table, columns: Sequence[str] | None = None, since: int | None = None, only: Choice | None = None
+        self,
+        table: Table,
+        columns: Sequence[str] | None = None,
+        since: int | None = None,
+        only: pd.Series | np.ndarray | None = None,
     ) -> pd.DataFrame:
         """A table in `needs` or `uses`. A seasonal step gets no later season and no row known after `as_of`.
 

@@ -6,6 +6,7 @@ import pandas as pd
 from footval_dagster.errors import NotEnoughData
 from footval_dagster.evaluation.boosting import fit_trees
 from footval_dagster.evaluation.splits import player_folds
+from footval_dagster.tables.catalogue import ALL_COUNTS
 from footval_dagster.tables.positions import POSITIONS
 from footval_dagster.value.history import Valuations
 from footval_dagster.value.labels import value_on
@@ -36,7 +37,7 @@ def performance_values(
     seasons: pd.DataFrame, players: pd.DataFrame, valuations: Valuations, results: pd.DataFrame, as_of: pd.Timestamp
 ) -> pd.DataFrame:
     """An estimate for everyone who played in `seasons`, which hold one season. `results` are its league games."""
-    played = with_profiles(seasons, players)
+    played = with_profiles(seasons.drop(columns=list(set(ALL_COUNTS) - set(COUNTS_USED))), players)
     squads = played.sort_values(["minutes", "league"]).drop_duplicates("player_id", keep="last")
     squads = squads.sort_values("player_id").reset_index(drop=True)
     values = value_on(squads.assign(date=as_of), valuations)
