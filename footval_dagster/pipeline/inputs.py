@@ -69,14 +69,12 @@ class TaskInputs:
         if table.name not in self.task.files:
             raise ValueError(f"{self.step.name} reads {table.name} without declaring it")
         wanted = list(columns or table.names)
-        pieces, seen = [arrow_schema(table).empty_table().select(wanted)], 0
-        for rows in self._known_rows(table, wanted, since):
-            pieces.append(rows if only is None else rows.filter(np.asarray(only, bool)[seen : seen + len(rows)]))
-            seen += len(rows)
-        if only is not None and len(only) != seen:
-            raise ValueError(f"{self.step.name} chooses among {len(only)} rows of {table.name}, which has {seen}")
-        frame = to_frame(table, pa.concat_tables(pieces[1:] or pieces))
-        del pieces
+        pieces = self._known_rows(table, wanted, since)
+        chosen = list(pieces if only is None else _marked(pieces, np.asarray(only, bool), table))
+        # Arrow holds on to what it has freed, which would be as much again as a wide table, before and after.
+        pa.default_memory_pool().release_unused()
+        frame = to_frame(table, pa.concat_tables(chosen or [arrow_schema(table).empty_table().select(wanted)]))
+        del chosen
         pa.default_memory_pool().release_unused()
         return frame
 
@@ -100,3 +98,12 @@ class TaskInputs:
 
     def progress(self, message: str) -> None:
         self.report(f"{self.step.name}: {message}")
+
+
+def _marked(pieces: Iterator[pa.Table], marks: np.ndarray, table: Table) -> Iterator[pa.Table]:
+    seen = 0
+    for rows in pieces:
+        if (seen := seen + len(rows)) <= len(marks):
+            yield rows.filter(marks[seen - len(rows) : seen])
+    if seen != len(marks):
+        raise ValueError(f"`only` chooses among {len(marks)} rows of {table.name}, which has {seen}")

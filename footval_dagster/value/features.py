@@ -8,7 +8,7 @@ from footval_dagster.tables import value_features as declared
 from footval_dagster.tables.seasons import YEAR, season_known_in
 from footval_dagster.tables.spelling import country_key
 from footval_dagster.value.career import career_features, club_stature
-from footval_dagster.value.form import form_features, weighted_spells
+from footval_dagster.value.form import DETAILS, form_features, weighted_spells
 from footval_dagster.value.history import Valuations, value_history
 from footval_dagster.value.market import STALE_DAYS, contracts, market_values
 from footval_dagster.value.matches import Matches
@@ -87,7 +87,8 @@ def features_at(
 
 def _latest_spells(spells: pd.DataFrame) -> pd.DataFrame:
     """By player: his main spell in his latest season. Spells come sorted by season and minutes."""
-    return spells.drop_duplicates("player_id", keep="last").set_index("player_id")
+    who = spells[[*DETAILS, "birth_country", "height_cm", "foot"]]
+    return who.drop_duplicates("player_id", keep="last").set_index("player_id")
 
 
 def _people(players: pd.DataFrame, scouted: pd.DataFrame, ids: pd.Index, as_of: pd.Timestamp) -> pd.DataFrame:

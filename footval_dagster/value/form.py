@@ -49,6 +49,7 @@ WYSCOUT_COLUMNS = [*DETAILS, "birth_country", "height_cm", "foot", "tier", "yout
 
 _USUAL_SEASON_MINUTES = 34 * 95
 _YOUTH_TIER = 5
+_SUMMED = ["minutes", "goals", "output"]
 
 
 def weighted_spells(wyscout: pd.DataFrame, season: int, as_of: pd.Timestamp) -> pd.DataFrame:
@@ -71,14 +72,16 @@ def weighted_spells(wyscout: pd.DataFrame, season: int, as_of: pd.Timestamp) -> 
     his_league = rows.groupby("player_id")["league"].transform("last")
     progress = his_league.map(_progress(rows, season, as_of)).astype(float)
     ago = season - rows["season"]
-    whole_or_part = rows.assign(window=ago, weight=progress.where(ago > 0, 1.0), span=progress)
-    top_up = rows.assign(window=ago - 1, weight=1 - progress, span=1 - progress)
-    spells = pd.concat([top_up, whole_or_part]).sort_index(kind="stable")
-    return spells[spells["window"].between(0, len(WINDOWS) - 1) & (spells["weight"] > 0)].reset_index(drop=True)
+    whole_or_part = pd.DataFrame({"window": ago, "weight": progress.where(ago > 0, 1.0), "span": progress})
+    top_up = pd.DataFrame({"window": ago - 1, "weight": 1 - progress, "span": 1 - progress})
+    shares = pd.concat([top_up, whole_or_part]).sort_index(kind="stable")
+    shares = shares[shares["window"].between(0, len(WINDOWS) - 1) & (shares["weight"] > 0)]
+    return pd.concat([rows.loc[shares.index], shares], axis=1).reset_index(drop=True)
 
 
 def _progress(rows: pd.DataFrame, season: int, as_of: pd.Timestamp) -> pd.Series:
     """By league: how much of this season its export covers. With no export yet, the season before stands in."""
+    rows = rows[["league", "season", "possible_minutes", "season_end", "known_on"]]
     leagues = rows.sort_values("season").groupby("league")
     latest = leagues[["season", "possible_minutes", "season_end"]].last()
     known_on = rows[rows["season"] == season].groupby("league")["known_on"].max().reindex(latest.index)
@@ -106,9 +109,10 @@ def _team_results(rows: pd.DataFrame) -> dict[str, pd.Series]:
 
 def form_features(spells: pd.DataFrame, season: int, as_of: pd.Timestamp) -> pd.DataFrame:
     """By player: the `FORM` features and his minutes. Those who haven't played lately have only the earlier ones."""
+    latest = spells[spells["window"] == 0]
+    spells = spells[["player_id", "season", "league", "window", "weight", "span", "possible_minutes", *_SUMMED]]
     now, before, earlier = (_totals(spells[spells["window"] == window]) for window in range(len(WINDOWS)))
     career = _totals(spells.assign(weight=spells["weight"] * 0.7 ** spells["window"]))
-    latest = spells[spells["window"] == 0]
     rates = {
         name: (count, "minutes") for name, count in (PER_90 | {"prevented_goals_per90": "prevented_goals"}).items()
     }
@@ -145,7 +149,7 @@ def _weighted_means(values: pd.DataFrame, weight: pd.Series, by: pd.Series) -> p
 
 
 def _totals(spells: pd.DataFrame) -> pd.DataFrame:
-    weighted = spells[["minutes", "goals", "output"]].mul(spells["weight"], axis=0)
+    weighted = spells[_SUMMED].mul(spells["weight"], axis=0)
     weighted["share"] = spells["span"] * spells["minutes"] / spells["possible_minutes"]
     totals = weighted.groupby(spells["player_id"]).sum(min_count=1)
     return totals.assign(share=totals["share"].clip(upper=1))

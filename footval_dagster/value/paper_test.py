@@ -36,10 +36,7 @@ def paper_rows(published: pd.DataFrame, stored: pd.DataFrame, records: Records) 
         features, _ = build_features(records.until(day), season_known_in(day.date()), day)
         return features[features["player_id"].isin(rows["player_id"])]
 
-    fresh = side_by_side(
-        afresh,
-        months.index[months >= _BUSY_MONTH][:_MOST_BUSY_MONTHS],
-    )
+    fresh = map(afresh, months.index[months >= _BUSY_MONTH][:_MOST_BUSY_MONTHS])
     known = pd.concat(part[["player_id", "as_of", *FEATURES]] for part in (stored, *fresh))
     known = known.astype(dict.fromkeys(FEATURES, float) | {"as_of": rows["as_of"].dtype})
     found = pd.merge_asof(rows, known.sort_values("as_of", kind="stable"), on="as_of", by="player_id")
@@ -59,8 +56,9 @@ def fit_pooled(rows: pd.DataFrame) -> Trees:
 
 def held_out(rows: pd.DataFrame) -> pd.Series:
     estimate = pd.Series(np.nan, index=rows.index)
-    for train, test in player_folds(rows["player_id"], FOLDS):
-        estimate[test] = fit_pooled(rows[train]).predict(rows[test])
+    folds = list(player_folds(rows["player_id"], FOLDS))
+    for (_, test), model in zip(folds, side_by_side(lambda fold: fit_pooled(rows[fold[0]]), folds), strict=True):
+        estimate[test] = model.predict(rows[test])
     return estimate
 
 

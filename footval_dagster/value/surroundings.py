@@ -14,6 +14,7 @@ class Surroundings:
     """spells: player_id, window, team, league, minutes; optionally season, and the spell's weight in its window."""
 
     def __init__(self, spells: pd.DataFrame) -> None:
+        spells = spells.filter(["player_id", "window", "team", "league", "minutes", "season", "weight"])
         spells = spells.assign(season=spells.get("season", spells["window"]), weight=spells.get("weight", 1.0))
         keys = ["season", "league", "player_id"]
         self._members = spells.groupby([*keys, "team"], as_index=False, dropna=False)["minutes"].max()

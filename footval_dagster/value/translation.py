@@ -109,7 +109,7 @@ def _fit_shares(
         covariance = np.linalg.inv(information + np.eye(len(effects)) / spread)
         effects = covariance @ (design.T @ (weight * target)) / noise
         # How far leagues differ, and how noisy a move is, are learnt too: a few moves must not be fitted exactly.
-        fitted = np.trace(covariance @ information)
+        fitted = np.sum(covariance * information)
         spread = (effects @ effects + _PRIOR_WEIGHT * _USUAL_LEAGUE_SD**2) / (fitted + _PRIOR_WEIGHT)
         noise = (weight @ (target - design @ effects) ** 2 + _PRIOR_WEIGHT) / (len(total) - fitted + _PRIOR_WEIGHT)
     return effects, covariance
