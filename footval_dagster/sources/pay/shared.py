@@ -32,7 +32,7 @@ def seasons(sheet: Sheet, column: str, file: InputFile) -> pd.Series:
     return pd.Series(season, index=range(len(sheet)))
 
 
-def pay(sheet: Sheet, column: str, required: bool = False) -> pd.Series:
-    amounts = sheet.money(column, required)
+def pay(sheet: Sheet, column: str) -> pd.Series:
+    amounts = sheet.money(column)
     sheet.refuse(amounts < 0, f"{column!r} is negative")
     return amounts
