@@ -8,13 +8,30 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import arguments, report
-from benchmarks.processes import footval
+from benchmarks.processes import Cost, footval
 
 MAIN_JOB = ["transfermarkt/player-scores", "wyscout/seasons"]
-THE_REST = [
-    *(f"transfermarkt/{folder}" for folder in ("availability", "typed-transfers", "champions-league", "academies")),
-    *("transfermarkt/big5-season-values", "matches", "salaries", "fbref", "fpl", "reference"),
+MORE_TRANSFERMARKT = [
+    f"transfermarkt/{folder}"
+    for folder in ("availability", "typed-transfers", "champions-league", "academies", "big5-season-values")
 ]
+THE_REST = [*MORE_TRANSFERMARKT, "matches", "salaries", "fbref", "fpl", "reference"]
+
+
+def latest_export(data: Path) -> Path:
+    return max((data / "wyscout/seasons").glob("*24-25*"), key=lambda path: path.stat().st_size)
+
+
+def time_builds(title: str, folders: list[Path], new_file: Path, home: Path) -> dict[str, Cost]:
+    """`new_file` is among the folders' files, and is left out of the full build."""
+    costs = {"add": footval("add", *folders, "--home", home)}
+    footval("remove", new_file.name, "--home", home)
+    costs["full build"] = full = footval("build", "--home", home)
+    costs["nothing changed"] = footval("build", "--home", home)
+    footval("add", new_file, "--home", home)
+    costs["one new file"] = footval("build", "--home", home)
+    report(title, {name: f"{cost}: {cost.seconds / full.seconds:.1%} of a full build" for name, cost in costs.items()})
+    return costs
 
 
 def main() -> None:
@@ -22,24 +39,9 @@ def main() -> None:
     parser.add_argument("--main-job", action="store_true", help="only the Transfermarkt tables and Wyscout's seasons")
     options = arguments(parser=parser)
     folders = [options.data / folder for folder in MAIN_JOB + ([] if options.main_job else THE_REST)]
-    latest = max((options.data / "wyscout/seasons").glob("*24-25*"), key=lambda path: path.stat().st_size)
     with tempfile.TemporaryDirectory() as scratch:
-        home = options.home or Path(scratch)
-        adding = footval("add", *folders, "--home", home)
-        footval("remove", latest.name, "--home", home)
-        full = footval("build", "--home", home)
-        unchanged = footval("build", "--home", home)
-        footval("add", latest, "--home", home)
-        one_file = footval("build", "--home", home)
-    report(
-        "Builds of the real data",
-        {
-            "add": adding,
-            "full build": full,
-            "nothing changed": f"{unchanged}: {unchanged.seconds / full.seconds:.1%} of a full build",
-            f"after adding {latest.name}": f"{one_file}: {one_file.seconds / full.seconds:.1%} of a full build",
-        },
-    )
+        title = "Builds of the main job" if options.main_job else "Builds of all sources"
+        time_builds(title, folders, latest_export(options.data), options.home or Path(scratch))
 
 
 if __name__ == "__main__":

@@ -25,3 +25,13 @@ def footval(*arguments: object) -> Cost:
     if status:
         raise RuntimeError(f"{' '.join(command[3:])} failed")
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
+
+
+def benchmark(name: str, *arguments: object) -> bool:
+    """Runs another benchmark, and says whether it succeeded."""
+    return not subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)]).returncode
+
+
+def questions_and_pages(home: object) -> None:
+    if not (benchmark("questions", "--home", home) and benchmark("web", "--only", "pages", "--home", home)):
+        raise RuntimeError(f"asking {home} failed")
