@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from footval_dagster.cli.options import Format, FormatOption, HomeOption, parse_day, parse_season
-from footval_dagster.cli.output import note, progress_line, show
+from footval_dagster.cli.output import note, note_if_demo, progress_line, show
 from footval_dagster.errors import FootvalError
-from footval_dagster.store.home import DEMO_NOTICE, Home
+from footval_dagster.store.home import Home
 
 commands = typer.Typer()
 
@@ -28,8 +28,7 @@ def build(
     with progress_line() as progress:
         chosen = [group.lower() for group in groups or []]
         built = building.build(located, chosen, parse_season(season), parse_day(as_of, "--as-of"), progress=progress)
-    if located.is_demo:
-        note(DEMO_NOTICE)
+    note_if_demo(located)
     for line in built.set_aside:
         note(f"{'Caution' if line.state == 'caution' else 'Set aside'}: {line.detail}")
     if built.rebuilt:

@@ -23,6 +23,11 @@ def note(text: str) -> None:
     print(_CONTROL.sub(" ", text), file=sys.stderr, flush=True)
 
 
+def note_if_demo(home: Home) -> None:
+    if home.is_demo:
+        note(DEMO_NOTICE)
+
+
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
     """A spinner on a terminal; in a log, a line every few seconds."""
@@ -60,8 +65,8 @@ def show_rows(
     home: Home | None = None,
     title: str | None = None,
 ) -> None:
-    if home and home.is_demo:
-        note(DEMO_NOTICE)
+    if home:
+        note_if_demo(home)
     if format == Format.CSV:
         sys.stdout.write(to_csv(columns, rows))
     elif format == Format.JSON:

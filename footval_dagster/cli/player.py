@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from footval_dagster.cli.options import Format, FormatOption, HomeOption
-from footval_dagster.cli.output import note, show
+from footval_dagster.cli.output import note, note_if_demo, show
 from footval_dagster.cli.questions import AsOfOption, SeasonOption, ask, show_json
 from footval_dagster.decisions.money import money, money_range
 from footval_dagster.decisions.wording import age, day, month, number, percent
-from footval_dagster.store.home import DEMO_NOTICE
 from footval_dagster.tables.positions import POSITION_NAMES
 from footval_dagster.tables.seasons import season_label
 
@@ -49,8 +48,7 @@ def player(
     elif format == Format.CSV:
         show([{"as_of": report.as_of} | flat(report.card)], format, footval.home)
     else:
-        if footval.home.is_demo:
-            note(DEMO_NOTICE)
+        note_if_demo(footval.home)
         for title, rows in _sections(report):
             if rows:
                 show(rows, format, title=title)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from footval_dagster.cli.options import Format, FormatOption, HomeOption, parse_day, parse_season
-from footval_dagster.cli.output import note, show
+from footval_dagster.cli.output import note, note_if_demo, show
 from footval_dagster.decisions.money import money
 from footval_dagster.decisions.wording import age, chance, count, day, month, number, percent
 from footval_dagster.errors import FootvalError
 from footval_dagster.store.exports import to_json
-from footval_dagster.store.home import DEMO_NOTICE, Home
+from footval_dagster.store.home import Home
 from footval_dagster.tables.seasons import season_label
 
 if TYPE_CHECKING:
@@ -43,8 +43,7 @@ def show_json(answer: Any, home: Home) -> None:
     """The same document as the JSON API gives."""
     from pydantic_core import to_jsonable_python
 
-    if home.is_demo:
-        note(DEMO_NOTICE)
+    note_if_demo(home)
     print(to_json(to_jsonable_python(answer)))
 
 

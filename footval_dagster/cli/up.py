@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from footval_dagster.cli.options import HomeOption
-from footval_dagster.cli.output import note
-from footval_dagster.store.home import DEMO_NOTICE, Home
+from footval_dagster.cli.output import note, note_if_demo
+from footval_dagster.store.home import Home
 
 commands = typer.Typer()
 
@@ -24,8 +24,7 @@ def up(
 
     located = Home.locate(home)
     located.inbox_folder.mkdir(parents=True, exist_ok=True)
-    if located.is_demo:
-        note(DEMO_NOTICE)
+    note_if_demo(located)
     serve(located, host, port, note)
 
 
