@@ -136,16 +136,20 @@ def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
     tables = {
         table.name: _store(data.home, table, task, frames.get(table.name, table.empty())) for table in step.writes
     }
-    pa.default_memory_pool().release_unused()
+    plots, notes = result.plots, result.notes
+    del result, frames
+    # Freed memory is kept by both Arrow's allocator and the system's, and would add to the next step's peak.
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()
     done: PartitionRecord = {
         "key": task.key,
         "as_of": task.as_of.isoformat() if step.dated and step.seasons else None,
         "skipped": skipped,
         "seconds": round(time.perf_counter() - started, 3),
-        "notes": {name: getattr(note, "item", lambda note=note: note)() for name, note in result.notes.items()},
+        "notes": {name: getattr(note, "item", lambda note=note: note)() for name, note in notes.items()},
         "tables": tables,
     }
-    return done, Result({}, result.plots)
+    return done, Result({}, plots)
 
 
 def _store(home: Home, table: Table, task: Task, frame: pd.DataFrame) -> dict[str, StoredFile]:
