@@ -103,6 +103,8 @@ def _last_day(text: str) -> str:
         if named := _MONTH_AND_YEAR.fullmatch(text):
             month = int(named[3] or datetime.strptime(named[1], "%b").month)
             return str(pd.Period(year=2000 + int(named[2] or named[4]), month=month, freq="M").end_time.date())
+        if re.fullmatch(r"20[2-9]\d[/-](0[1-9]|1[0-2])", text):
+            return str(pd.Period(text, freq="M").end_time.date())
         if re.fullmatch(r"20\d\d[/-](20)?\d\d", text) and (season := parse_season(text)):
             return f"{season + 1}-06-30"
     return text

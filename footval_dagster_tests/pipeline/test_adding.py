@@ -63,8 +63,9 @@ def test_a_file_that_two_sources_claim_waits_for_the_user_to_say_which(home, tmp
 
 @pytest.mark.parametrize(("column", "source"), [("Asking price", "club_sheets"), ("Annual salary", "club_payroll")])
 def test_an_export_with_a_column_of_the_clubs_own_loads_and_names_it(home, tmp_path, footval, column, source):
+    export = f"Player,Minutes played,Duels per 90,xG per 90,xA per 90,Fouls per 90,{column}\nAna,900,3,0,0,1,€2m\n"
     for name in ("Serie A 21-22.csv", "copy 21-22.csv"):
-        (tmp_path / name).write_text(f"Player,Minutes played,Duels per 90,{column}\nAna,900,3,€2m\n", encoding="utf-8")
+        (tmp_path / name).write_text(export, encoding="utf-8")
     ran = footval("add", tmp_path / "Serie A 21-22.csv", "--home", home.path)
     assert "Added 1 wyscout file" in ran.stdout and f"without {column!r}" in ran.stderr and source in ran.stderr
     assert [member.source for member in add(home, [tmp_path / "copy 21-22.csv"], source=source).taken] == [source]

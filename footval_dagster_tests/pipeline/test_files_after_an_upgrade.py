@@ -12,7 +12,9 @@ from footval_dagster.pipeline.status import status
 from footval_dagster.store.files import digest, file_digest
 from footval_dagster.store.home import Home
 
-EXPORT = "Player,Minutes played,Duels per 90,{}\nAna,900,3,{}\nBo,800,2,{}\n"
+EXPORT = (
+    "Player,Minutes played,Duels per 90,xG per 90,xA per 90,Fouls per 90,{}\nAna,900,3,0,0,1,{}\nBo,800,2,0,0,1,{}\n"
+)
 
 
 def as_first_released(home, name, source):

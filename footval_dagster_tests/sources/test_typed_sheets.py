@@ -20,7 +20,9 @@ def typed(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("end", ["2026", "2025/26", "2025-2026", "June 2026", "Jun-26", "06/2026", "30/06/2026"])
+@pytest.mark.parametrize(
+    "end", ["2026", "2025/26", "2025-2026", "June 2026", "Jun-26", "06/2026", "2026-06", "30/06/2026"]
+)
 def test_a_contracts_end(typed, end):
     rows = CLUB_SHEETS.read(typed(f"Player,Contract end\nAna,{end}\n"))["rows"]
     assert rows["contract_end"].tolist() == [pd.Timestamp("2026-06-30")]
@@ -47,6 +49,8 @@ def test_a_cell_keeps_its_own_unit_under_a_header_in_millions(typed):
         ("Player,Asking price\nAna,€750.000\nBo,€1.2m\n", "could have a decimal or a thousands mark"),
         ("Player,Asking price,Height\nAna,750.000,1.85\n", "could have a decimal or a thousands mark"),
         ("Player,Asking price,Weekly wage\nAna,1m,£2m p.a.\n", "disagree on the period"),
+        ("Player,Asking price\nAna,15\nBo,20m\nCy,free\n", "tiny beside amounts in k or m"),
+        ("Player,Asking price,Annual wage\nAna,1m,£1.5\nBo,2m,£1.2m\n", "tiny beside amounts in k or m"),
         ("Player,Contract end\nAna,June 30\n", "is not a date"),
     ],
 )

@@ -229,5 +229,5 @@ MATCH_SHEETS = Source(
     recognises=lambda file: bool(_layouts(file)),
     read=_read,
     combine=_combine,
-    is_sure=lambda file: _layouts(file) != ["players"],
+    is_sure=lambda file: _layouts(file) != ["players"] or file.name.lower().startswith("players."),
 )

@@ -195,5 +195,5 @@ CLUB_PAYROLL = Source(
     _read,
     _combine,
     replaces=True,
-    is_sure=lambda file: not is_export(file),
+    is_sure=lambda file: not is_export(file) or bool(_NAMED_PAYROLL.search(file.name)),
 )

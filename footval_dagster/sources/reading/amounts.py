@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from footval_dagster.sources.cells.numbers import parse_currency, parse_currency_code
+from footval_dagster.sources.cells.numbers import has_scale, parse_currency, parse_currency_code
 from footval_dagster.sources.reading.headers import fold_header
 from footval_dagster.sources.reading.sheet import Sheet
 
@@ -31,11 +31,14 @@ def headers_with_units(*spellings: str) -> dict[str, Unit]:
 
 
 def typed_amounts(sheet: Sheet, column: str, power: int, least: Any = _LEAST_BARE, required: bool = False) -> pd.Series:
-    """A column's money. Bare numbers that all lie under `least` are refused, as their unit was left unsaid."""
+    """A column's money. Numbers under `least` are refused where it seems that their unit was left unsaid."""
     amounts = sheet.money(column, required, power)
     sheet.refuse(amounts < 0, f"{column!r} is negative")
     if power:
         sheet.doubt(amounts >= _MOST_MILLIONS, f"is too large for the unit that {column!r} names")
+    elif (scaled := sheet.text(column).map(has_scale, na_action="ignore").eq(True)).any():
+        cause = f"{column!r} is tiny beside amounts in k or m; give it its unit too"
+        sheet.doubt(~scaled & (amounts > 0) & (amounts < least), cause)
     elif not (amounts >= least).any() and sheet.currency(column).isna().all():
         fix = "put the unit in the header, as in '(€k)' or '(€m)', or else a currency sign in the cell"
         sheet.doubt(amounts > 0, f"{column!r} is so small that it could be in thousands or millions; {fix}")

@@ -85,11 +85,18 @@ def refuse_twin_tabs(file: InputFile, header: Header, expect: Sequence[str], ali
     """Reading one of a workbook's sheets for each season or squad would silently lose the others."""
     candidates = _candidates(file)
     folded = next(names for other, names in candidates if other is header)
-    alike = (
-        names for other, names in candidates if other.tab != header.tab and len(names & folded) > 0.6 * len(folded)
-    )
-    if any(_matches(names, expect, aliases) >= _matches(folded, expect, aliases) - 1 for names in alike):
-        file.doubt(BadInput(file.name, "has several sheets with much the same columns; save each as a file of its own"))
+    fewest = _matches(folded, expect, aliases) - 1
+    for other, names in candidates:
+        if other.tab == header.tab or len(names & folded) <= 0.6 * len(folded):
+            continue
+        # `Wage 2023` and `Wage 2024` are one column.
+        ours, theirs = ({re.sub(r"\d", "", name) for name in side} for side in (folded, names))
+        is_twin = ours <= theirs or theirs <= ours or len(ours & theirs) >= 0.8 * len(ours)
+        if is_twin and _matches(names, expect, aliases) >= fewest:
+            cause = "has several sheets with much the same columns; save each as a file of its own"
+            return file.doubt(BadInput(file.name, cause))
+        file.cautions.append(f"{file.name}: sheet {header.tab + 1} is read, and sheet {other.tab + 1} is not")
+    return None
 
 
 def header_names(file: InputFile, aliases: Aliases) -> list[str]:

@@ -7,6 +7,7 @@ from footval_dagster.sources.source import InputFile
 from footval_dagster.sources.wyscout.headers import TRANSLATIONS
 from footval_dagster.tables.catalogue import ALL_COUNTS
 
+_RATES_OF_AN_EXPORT = 4
 MINUTES = "Minutes played"
 
 TOTALS = {
@@ -114,10 +115,9 @@ _SPANISH_ASSISTS = "Asistencias/90"
 
 
 def is_export(file: InputFile) -> bool:
-    """Whether it has minutes and Wyscout's rates, whatever columns the user has added."""
-    return has_columns(file, MINUTES, aliases=TRANSLATIONS) and has_columns(
-        file, *RATES, at_least=1, aliases=TRANSLATIONS
-    )
+    """Whether it has minutes and more of Wyscout's rates than people copy into sheets of their own."""
+    has_rates = has_columns(file, *RATES, at_least=_RATES_OF_AN_EXPORT, aliases=TRANSLATIONS)
+    return has_rates and has_columns(file, MINUTES, aliases=TRANSLATIONS)
 
 
 def _repeat_of(sheet: Sheet, header: str) -> np.ndarray | None:

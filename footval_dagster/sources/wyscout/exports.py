@@ -8,9 +8,10 @@ import pandas as pd
 import pyarrow as pa
 
 from footval_dagster.sources.reading import Sheet, has_columns, read_sheet
+from footval_dagster.sources.reading.headers import header_names
 from footval_dagster.sources.source import InputFile, Source
 from footval_dagster.sources.wyscout import fields
-from footval_dagster.sources.wyscout.export_counts import MINUTES, RATES, export_counts
+from footval_dagster.sources.wyscout.export_counts import MINUTES, RATES, export_counts, is_export
 from footval_dagster.sources.wyscout.headers import TRANSLATIONS
 from footval_dagster.sources.wyscout.placing import league_and_season
 from footval_dagster.sources.wyscout.superseding import newest_rows
@@ -33,6 +34,13 @@ _LISTED = re.compile(r"""^\[|\]$|(?<![\w])['"]|['"](?![\w])""")
 def _has_its_own_columns(file: InputFile) -> bool:
     has_player = has_columns(file, _PLAYER, aliases=TRANSLATIONS)
     return has_columns(file, *_ONLY_WYSCOUT, at_least=1 if has_player else 3, aliases=TRANSLATIONS)
+
+
+def _is_sure(file: InputFile) -> bool:
+    """A payroll or list of targets may show a few of Wyscout's figures too."""
+    headers = " ".join(header_names(file, TRANSLATIONS))
+    is_clubs_own = any(pattern.search(headers) for pattern in _CLUBS_OWN.values())
+    return is_export(file) or (_has_its_own_columns(file) and not is_clubs_own)
 
 
 def recognises(file: InputFile) -> bool:
@@ -136,5 +144,5 @@ WYSCOUT = Source(
     recognises,
     read,
     combine,
-    is_sure=_has_its_own_columns,
+    is_sure=_is_sure,
 )

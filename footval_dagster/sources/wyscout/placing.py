@@ -3,14 +3,18 @@
 import re
 from collections import Counter
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 import pandas as pd
 
 from footval_dagster.errors import BadInput, NeedsOption
 from footval_dagster.sources.reading import Sheet, league_in_path, season_in_path
+from footval_dagster.sources.source import InputFile
 from footval_dagster.tables.leagues import find_league, is_known_country, is_youth
 from footval_dagster.tables.seasons import FIRST_SEASON
 from footval_dagster.tables.spelling import fold
+
+T = TypeVar("T")
 
 _A_LEAGUE = re.compile(r"league|lig(a|ue)?\b|division|serie|premier|championship")
 _A_SELECTION = re.compile(
@@ -71,19 +75,27 @@ def _added_column(sheet: Sheet, name: str) -> str | None:
     return values[0] if len(values) == 1 else None
 
 
+def _agreed(file: InputFile, name: str, by_path: T | None, by_column: T | None) -> T | None:
+    if by_path and by_column and by_path != by_column:
+        cause = f"its path says {name} {by_path} and its column says {by_column}; give the right one with --{name}"
+        file.doubt(BadInput(file.name, cause))
+    return by_path or by_column
+
+
+def _league(sheet: Sheet, home: str | None) -> str | None:
+    if sheet.file.league:
+        return league_name(sheet.file.league, home)
+    by_path, typed = league_by_path(sheet.file.given_as, home), _added_column(sheet, "League")
+    # A name that footval does not know may be another spelling of the path's.
+    if by_path and typed and not find_league(typed, home):
+        return by_path
+    return _agreed(sheet.file, "league", by_path, typed and league_name(typed, home))
+
+
 def league_and_season(sheet: Sheet, birth_countries: pd.Series) -> tuple[str, int]:
-    file, home = sheet.file, _home_country(birth_countries)
-    if file.league:
-        league: str | None = league_name(file.league, home)
-    else:
-        in_column = _added_column(sheet, "League")
-        league = league_by_path(file.given_as, home) or (in_column and league_name(in_column, home))
-    in_column = _added_column(sheet, "Season")
-    season = (
-        file.season
-        or season_in_path(file.given_as)
-        or (sheet.season("Season").dropna().tolist()[0] if in_column else None)
-    )
+    file, league = sheet.file, _league(sheet, _home_country(birth_countries))
+    typed = sheet.season("Season").dropna().tolist()[0] if _added_column(sheet, "Season") and not file.season else None
+    season = file.season or _agreed(file, "season", season_in_path(file.given_as), typed)
     if not league or not season:
         missing = [name for name, value in (("league", league), ("season", season)) if not value]
         options = " and ".join(f"--{name}" for name in missing)

@@ -37,7 +37,7 @@ def performance_values(
     seasons: pd.DataFrame, players: pd.DataFrame, valuations: Valuations, results: pd.DataFrame, as_of: pd.Timestamp
 ) -> pd.DataFrame:
     """An estimate for everyone who played in `seasons`, which hold one season. `results` are its league games."""
-    played = with_profiles(seasons.drop(columns=list(set(ALL_COUNTS) - set(COUNTS_USED))), players)
+    played = with_profiles(seasons[seasons.columns.difference(set(ALL_COUNTS) - set(COUNTS_USED))], players)
     squads = played.sort_values(["minutes", "league"]).drop_duplicates("player_id", keep="last")
     squads = squads.sort_values("player_id").reset_index(drop=True)
     values = value_on(squads.assign(date=as_of), valuations)

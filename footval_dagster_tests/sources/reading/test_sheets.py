@@ -121,6 +121,12 @@ def test_a_moment_is_in_utc_and_a_day_is_as_written(saved):
     )
 
 
+def test_a_sheet_about_something_else_is_named_and_left_unread(saved):
+    file = saved(workbook(TAB, [["name", "born", "bonus", "xg"], *TAB[3:]]))
+    assert records(file) == RECORDS
+    assert file.cautions == ["sheet.csv: sheet 1 is read, and sheet 2 is not"]
+
+
 BAD = {
     "is empty": b" \n",
     "web page": "<!DOCTYPE html><html>Sign in</html>",

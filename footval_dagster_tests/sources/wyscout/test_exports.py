@@ -60,10 +60,12 @@ def test_added_columns_tell_the_league_and_season_where_the_path_does_not(load, 
     [
         ("Season", [2021, 2022], "'Season' has 2021 and 2022; save a file for each"),
         ("League", ["Serie A", "Serie B"], "'League' has Serie A and Serie B"),
+        ("Season", ["2022-23"] * 2, "path says season 2021 and its column says 2022; .* --season"),
+        ("League", ["Serie B"] * 2, "path says league Serie A and its column says Serie B; .* --league"),
         ("Market value", ["€1m", "£2m"], "row 3: 'Market value' is not in euros"),
     ],
 )
-def test_exports_pasted_together_or_in_pounds_are_refused(load, save, column, cells, message):
+def test_exports_pasted_together_misnamed_or_in_pounds_are_refused(load, save, column, cells, message):
     with pytest.raises(BadInput, match=message):
         load(WYSCOUT, save(NAME, squad({"A. One": 1800, "B. Two": 900}).assign(**{column: cells})))
 
