@@ -28,7 +28,7 @@ from footval_dagster.store.parquet import read_partition, write_partition
 from footval_dagster.tables.table import Table
 
 _CELLS_KEPT = 500_000
-_CELLS_RUN_ALONE = 250_000_000
+_CELLS_RUN_ALONE = 120_000_000
 
 
 class SchemaViolation(FootvalError):
