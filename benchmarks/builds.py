@@ -25,7 +25,7 @@ def latest_export(data: Path) -> Path:
 def time_builds(title: str, folders: list[Path], new_file: Path, home: Path) -> dict[str, Cost]:
     """`new_file` is among the folders' files, and is left out of the full build."""
     costs = {"add": footval("add", *folders, "--home", home)}
-    footval("remove", new_file.name, "--home", home)
+    footval("remove", new_file, "--home", home)
     costs["full build"] = full = footval("build", "--home", home)
     costs["nothing changed"] = footval("build", "--home", home)
     footval("add", new_file, "--home", home)

@@ -8,16 +8,19 @@ import csv
 import gzip
 import random
 import re
+import shutil
 import string
 from datetime import date, timedelta
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 from anyascii import anyascii
 
 _IDS_PER_WORLD = 10_000_000
+_FANTASY_IDS = 1000
 _NUMBERED = re.compile(r"(player|player_in|player_assist|club|team|game|match|Wyscout)[_ ]id$")
 _CODED = re.compile(r"competition_id$|domestic_league_code|appearance_id|game_event_id")
 _LEAGUES = {"Comp", "Competition", "League", "comp_name", "competition", "competition_code", "league"}
@@ -94,3 +97,16 @@ def enlarge(data: Path, folders: list[str], times: int, into: Path) -> None:
             continue
         for world, its_rows in enumerate(worlds):
             _write(its_rows, copy.with_name(f"{_tag(world)} {copy.name}") if world else copy)
+
+
+def enlarge_fantasy(data: Path, times: int, into: Path) -> None:
+    """The game has one league, so its twenty clubs get `times` as many players."""
+    shutil.copytree(data / "fpl", into / "fpl", ignore=shutil.ignore_patterns("*.md"))
+    for file in [*into.glob("fpl/*/gws/*.csv"), *into.glob("fpl/*/players_raw.csv")]:
+        rows = pd.read_csv(file, encoding_errors="replace")
+        steps = {"element": _FANTASY_IDS} if "element" in rows else {"id": _FANTASY_IDS, "code": _IDS_PER_WORLD}
+        worlds = (
+            rows.assign(**{column: rows[column] + world * step for column, step in steps.items()})
+            for world in range(times)
+        )
+        pd.concat(worlds).to_csv(file, index=False)
