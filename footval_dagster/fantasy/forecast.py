@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from footval_dagster.evaluation.boosting import Trees, fit_trees
+from footval_dagster.evaluation.splits import at_most
 from footval_dagster.fantasy import components
 from footval_dagster.fantasy.club_form import expected_goals
 from footval_dagster.fantasy.features import MARKET_SIGNS, THIS_WEEKS_MARKET, player_features
@@ -18,9 +19,11 @@ from footval_dagster.limits import MAX_FPL_WEEKS
 NOT_INPUTS = ["season", "gameweek", "element", "code", "team", "start_price", "status", "chance", "news", *MARKET]
 MATCH_INPUTS = ["weeks_ahead", "home", "goals_for", "goals_against", "rest_days", "match_in_week"]
 FEWEST_ROWS = 2000
+MOST_EARLIER_ROWS = 300_000
 FIRST_SEASON_REFITS = (7, 14, 24)
 """With no earlier season to learn from, the model is refitted at these weeks."""
 HIDDEN_MARKET_SHARE = 0.1
+_WHO = ["season", "week", "team", "element"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,8 @@ def forecast_season(game: Game, season: int, rules: Rules, use_market: bool = Tr
     players = player_features(game)
     if not use_market:
         players[MARKET_SIGNS] = np.nan
-    pairs = _pairs(game, players)
+    earlier = players.loc[players["season"] < season, "code"]
+    pairs = _pairs(game, players[_WHO].drop(earlier.index[~at_most(MOST_EARLIER_ROWS, earlier)]))
     history = _with_outcomes(pairs, game, rules)
     asked = pairs[pairs["season"] == season]
     starts = [1] if (history["season"] < season).sum() >= FEWEST_ROWS else [1, *FIRST_SEASON_REFITS]
@@ -104,8 +108,8 @@ def _fit_selection(rows: pd.DataFrame, players: pd.DataFrame, most_trees: int, l
 
 
 def _pairs(game: Game, players: pd.DataFrame) -> pd.DataFrame:
-    """Each of `players`' rows (`row`), with each match of his club in the weeks ahead."""
-    deadlines = players[["season", "week", "team", "element"]].rename(columns={"week": "from_week"})
+    """Each of these rows of `_WHO` (`row`), with each match of his club in the weeks ahead."""
+    deadlines = players.rename(columns={"week": "from_week"})
     pairs = deadlines.reset_index(names="row").merge(expected_goals(game, MAX_FPL_WEEKS))
     return pairs.assign(weeks_ahead=pairs["week"] - pairs["from_week"] + 1)
 
@@ -119,7 +123,7 @@ def _with_outcomes(pairs: pd.DataFrame, game: Game, rules: Rules) -> pd.DataFram
 
 def _inputs(pairs: pd.DataFrame, players: pd.DataFrame, hide_market: bool = False) -> pd.DataFrame:
     """`hide_market` blanks it in some training rows, so that the trees also work where it is unknown."""
-    inputs = players.drop(columns=NOT_INPUTS).astype("float32").loc[pairs["row"]].reset_index(drop=True)
+    inputs = players.drop(columns=NOT_INPUTS).loc[pairs["row"]].astype("float32").reset_index(drop=True)
     inputs = pd.concat([inputs, pairs[MATCH_INPUTS].astype("float32").reset_index(drop=True)], axis=1)
     if hide_market:
         draw = np.random.default_rng(0).random(len(inputs))

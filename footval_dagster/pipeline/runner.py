@@ -103,7 +103,7 @@ def _run_tasks(inputs: list[TaskInputs]) -> Iterator[tuple[PartitionRecord, Resu
 
 def _is_large(data: TaskInputs) -> bool:
     rows = {table: sum(stored["rows"] for stored in data.task.files[table.name].values()) for table in data.step.reads}
-    return sum(count * len(table.columns) for table, count in rows.items()) > _CELLS_RUN_ALONE
+    return data.step.expands * sum(count * len(table.columns) for table, count in rows.items()) > _CELLS_RUN_ALONE
 
 
 def _run_with_earlier_fits(data: TaskInputs) -> Result:

@@ -40,6 +40,7 @@ def _game(data: Inputs, season: int | None = None) -> Game:
     uses=SOURCE_TABLES,
     seasons=[FPL_FIXTURES],
     history=SEASONS_LEARNT_FROM,
+    expands=8,
     dated=False,
     settings=[FplSettings],
 )

@@ -78,6 +78,7 @@ class Step:
     snapshots: bool = False
     settings: Sequence[type[Section]] = ()
     past_only: bool = False
+    expands: int = 1
 
     @property
     def reads(self) -> list[Table]:
@@ -96,6 +97,7 @@ def step(
     snapshots: bool = False,
     settings: Sequence[type[Section]] = (),
     past_only: bool = False,
+    expands: int = 1,
 ) -> Callable[[Callable[[Inputs], Result]], Step]:
     """Declare a step, at the top level of any module under `steps/`.
 
@@ -107,12 +109,13 @@ def step(
         (match by match). It then sees whole seasons, up to its own, with no `as_of` cut.
     snapshots: also run for each `footval build --as-of` date. Its tables need an `as_of` column.
     past_only: for a step without seasons that has no use for the newest one, so that its files rerun nothing.
+    expands: for a step that holds many cells in memory for each that it reads. Large seasons take turns sooner.
     """
 
     def declare(run: Callable[[Inputs], Result]) -> Step:
-        doc = inspect.getdoc(run) or ""
+        doc, reads = inspect.getdoc(run) or "", (needs, uses, seasons)
         return Step(
-            run.__name__, doc, group, run, writes, needs, uses, seasons, history, dated, snapshots, settings, past_only
+            run.__name__, doc, group, run, writes, *reads, history, dated, snapshots, settings, past_only, expands
         )
 
     return declare
