@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.process import cpdist
 
 THRESHOLD = 0.5
+_PEOPLE_AT_ONCE = 20_000
 
 
 def same_birthday_pairs(people: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
@@ -21,8 +22,12 @@ def similarities(pairs: pd.DataFrame) -> list[float]:
 
 def published_links(people: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
     """Every pair of source_player_id and player_id that the rule accepts. It is not one to one."""
-    pairs = same_birthday_pairs(people, candidates)
+    batches = (people.iloc[first : first + _PEOPLE_AT_ONCE] for first in range(0, len(people) + 1, _PEOPLE_AT_ONCE))
+    return pd.concat(_alike(same_birthday_pairs(batch, candidates)) for batch in batches).drop_duplicates()
+
+
+def _alike(pairs: pd.DataFrame) -> pd.DataFrame:
     # rapidfuzz's ratio is never below difflib's, so this drops only pairs that difflib would drop.
     pairs = pairs[cpdist(pairs["source_name"].tolist(), pairs["name"].tolist(), scorer=fuzz.ratio) >= 99 * THRESHOLD]
     alike = pd.Series(similarities(pairs), index=pairs.index, dtype=float) >= THRESHOLD
-    return pairs.loc[alike, ["source_player_id", "player_id"]].drop_duplicates()
+    return pairs.loc[alike, ["source_player_id", "player_id"]]
