@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 T = TypeVar("T")
 
 
@@ -17,11 +19,15 @@ def arguments(description: str | None = None, parser: argparse.ArgumentParser | 
 
 
 def timed(work: Callable[[], T], wall: bool = False) -> tuple[T, float]:
-    """The result, and the seconds it took: of CPU over all threads, or on the clock."""
+    """The result, and the seconds it took: of CPU over all threads, or on the clock.
+
+    For CPU time, libraries get one thread, as in a build. Their idle threads spin, which would count as work.
+    """
     clock = time.perf_counter if wall else time.process_time
-    started = clock()
-    result = work()
-    return result, clock() - started
+    with threadpool_limits(None if wall else 1):
+        started = clock()
+        result = work()
+        return result, clock() - started
 
 
 def report(title: str, figures: Mapping[str, Any]) -> None:
