@@ -1,5 +1,6 @@
 """Does a step's stale work: run, check, store, and publish once the run's last step is done."""
 
+import gc
 import time
 import uuid
 from collections.abc import Callable, Collection, Iterator
@@ -106,6 +107,14 @@ def _is_large(data: TaskInputs) -> bool:
     return data.step.expands * sum(count * len(table.columns) for table, count in rows.items()) > _CELLS_RUN_ALONE
 
 
+def _give_back_memory(thoroughly: bool) -> None:
+    """What earlier seasons left would add to this one's peak: frames in reference cycles, and the allocators' spare."""
+    if thoroughly:
+        gc.collect()
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()
+
+
 def _run_with_earlier_fits(data: TaskInputs) -> Result:
     """Only the newest season's fits are kept: it is the one that is rebuilt week after week."""
     if not data.newest:
@@ -123,6 +132,7 @@ def _run_with_earlier_fits(data: TaskInputs) -> Result:
 def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
     step, task = data.step, data.task
     started = time.perf_counter()
+    _give_back_memory(_is_large(data))
     result, skipped = Result({}), task.skip
     if not skipped:
         data.report(step.name if task.partition == WHOLE else f"{step.name} {task.partition}")
@@ -136,20 +146,15 @@ def _run_task(data: TaskInputs) -> tuple[PartitionRecord, Result]:
     tables = {
         table.name: _store(data.home, table, task, frames.get(table.name, table.empty())) for table in step.writes
     }
-    plots, notes = result.plots, result.notes
-    del result, frames
-    # Freed memory is kept by both Arrow's allocator and the system's, and would add to the next step's peak.
-    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-        pool.release_unused()
     done: PartitionRecord = {
         "key": task.key,
         "as_of": task.as_of.isoformat() if step.dated and step.seasons else None,
         "skipped": skipped,
         "seconds": round(time.perf_counter() - started, 3),
-        "notes": {name: getattr(note, "item", lambda note=note: note)() for name, note in notes.items()},
+        "notes": {name: getattr(note, "item", lambda note=note: note)() for name, note in result.notes.items()},
         "tables": tables,
     }
-    return done, Result({}, plots)
+    return done, Result({}, result.plots)
 
 
 def _store(home: Home, table: Table, task: Task, frame: pd.DataFrame) -> dict[str, StoredFile]:
