@@ -31,7 +31,6 @@ def serve(home: Home, host: str, port: int, say: Callable[[str], None]) -> None:
     app = create_app(home, password=password, dagster_url=dagster_url)
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3))
     # uvicorn raises the signal again once it has stopped. Dying of it there would orphan Dagster.
-    # Setting SIGINT also undoes the "ignore" that a background job inherits, and which Dagster would keep.
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGTERM), lambda *_: setattr(server, "should_exit", True))
     with _listen(host, port) as listener, _dagster(home, port + 1) as dagster:

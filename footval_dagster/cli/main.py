@@ -1,6 +1,7 @@
 """The `footval` command."""
 
 import os
+import signal
 import sys
 
 import typer
@@ -23,6 +24,8 @@ def make_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Dagster handles SIGTERM as SIGINT is handled, which in a background job is not at all.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         make_app()(arguments, prog_name="footval")
     except BrokenPipeError:

@@ -51,6 +51,8 @@ def _failures(planner: Planner, events: list[dg.DagsterEvent]) -> list[str]:
     failures = []
     for event in events:
         if event.is_step_failure:
+            if dg.DagsterExecutionInterruptedError.__name__ in _cause(event):
+                raise FootvalError("The build was stopped. The earlier tables still serve, and the next build goes on.")
             recorded = planner.record(planner.graph.by_name[str(event.step_key)])["failure"]
             failures.append(f"{event.step_key}: {recorded or _cause(event)}")
     return failures or [f"Dagster: {_cause(event)}" for event in events if event.event_type in _BAD_ENDS]
